@@ -1,0 +1,54 @@
+//! Why a request was refused.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Text;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[error("{message}")]
+pub struct Refusal {
+    pub code: ErrorCode,
+    pub message: Text,
+}
+
+impl Refusal {
+    pub fn new(code: ErrorCode, message: impl Into<Text>) -> Self {
+        Self { code, message: message.into() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ErrorCode {
+    RateLimited,
+    BadMessage,
+    UnsupportedProtocol,
+    BadName,
+    CodeRequired,
+    WrongCode,
+    NoSuchTable,
+    TooManyTables,
+    NotJoined,
+    NotSeated,
+    Stale,
+    NoOpponent,
+    RoundOver,
+    NotYourTurn,
+    ColumnFull,
+    NothingToUndo,
+    SeatTaken,
+    OpponentAway,
+    OfferPending,
+    TooSoon,
+    NoSuchOffer,
+    HintsOff,
+    RoundNotOver,
+    EngineBusy,
+    StorageFailed,
+    /// A code from a later version.
+    #[serde(other)]
+    Unknown,
+}

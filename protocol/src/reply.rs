@@ -1,0 +1,89 @@
+//! What a host sends.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Hint, HostId, Name, PROTOCOL, Player, Reaction, Refusal, Review, Seat, State, Text};
+
+/// A message from a host.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Reply {
+    Hello(Hello),
+    State(State),
+    Error(Refusal),
+    Pong,
+    Tables {
+        tables: Vec<TableSummary>,
+    },
+    Reaction {
+        by: Player,
+        reaction: Reaction,
+    },
+    /// A player took a hint.
+    Hinted {
+        by: Player,
+    },
+    /// Something that everyone at the table should read.
+    Notice {
+        message: Text,
+    },
+    /// The engine's progress on a hint or a review.
+    Thinking {
+        done: u32,
+        total: u32,
+    },
+    Hint {
+        rev: u64,
+        #[serde(flatten)]
+        hint: Hint,
+    },
+    Review(Review),
+    /// A message from a later version.
+    #[serde(other)]
+    Unknown,
+}
+
+impl Reply {
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("replies have only string keys")
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Hello {
+    pub protocol: u64,
+    pub host: HostId,
+    /// Newcomers need a code.
+    #[serde(default)]
+    pub private: bool,
+}
+
+impl Hello {
+    pub fn new(host: HostId, private: bool) -> Self {
+        Self { protocol: PROTOCOL, host, private }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct TableSummary {
+    pub name: Name,
+    pub players: [Option<Seat>; 2],
+    pub watchers: u32,
+    /// The secret given with `list` has a seat here.
+    pub yours: bool,
+}
+
+impl TableSummary {
+    /// The player who sits here, online, next to a free seat.
+    pub fn waiting_player(&self) -> Option<&Name> {
+        match &self.players {
+            [Some(seat), None] | [None, Some(seat)] if seat.online => Some(&seat.name),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! What a client sends.
+
+use serde::{Deserialize, Serialize};
+
+use crate::board::numbered;
+use crate::{Column, ErrorCode, Name, PROTOCOL, Player, Refusal, Secret};
+
+/// A message from a client. `rev` names the state that the player saw, so that a late request never acts.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Request {
+    Join(Join),
+    Drop {
+        rev: u64,
+        column: Column,
+    },
+    Undo {
+        rev: u64,
+        #[serde(default)]
+        discs: Discs,
+    },
+    NewRound {
+        rev: u64,
+        #[serde(default)]
+        swap: bool,
+    },
+    Answer {
+        offer: u64,
+        accept: bool,
+    },
+    Ping,
+    /// Asks for `tables`; allowed before `join`. The secret marks your own tables, and stands in for the code.
+    List {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        secret: Option<Secret>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        code: Option<String>,
+    },
+    Resign {
+        rev: u64,
+    },
+    /// A watcher asks for the seat of a player who is away.
+    Claim {
+        seat: Player,
+    },
+    React {
+        reaction: Reaction,
+    },
+    Hint {
+        rev: u64,
+    },
+    /// Offers to allow or forbid hints at this table.
+    AllowHints {
+        rev: u64,
+        allow: bool,
+    },
+    /// Asks for the review of the round that has just ended.
+    Review {
+        rev: u64,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Join {
+    pub protocol: u64,
+    pub secret: Secret,
+    /// Plain strings, because a bad name has an error code of its own.
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub table: Option<String>,
+    #[serde(default)]
+    pub watch: bool,
+    /// Without `table`: sit down with whoever is waiting, or else at a new table.
+    #[serde(default)]
+    pub fresh: bool,
+    /// The code of a private host.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+}
+
+impl Join {
+    pub fn new(secret: Secret, name: &Name, table: Option<&Name>) -> Self {
+        let table = table.map(Name::to_string);
+        Self { protocol: PROTOCOL, secret, name: name.to_string(), table, watch: false, fresh: false, code: None }
+    }
+}
+
+numbered!(
+    /// How many discs an undo removes.
+    Discs, "discs", 2
+);
+
+impl Discs {
+    pub const ONE: Self = Self(1);
+    pub const TWO: Self = Self(2);
+}
+
+impl Default for Discs {
+    fn default() -> Self {
+        Self::ONE
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Reaction {
+    GoodMove,
+    Oops,
+    GoodGame,
+}
+
+impl Reaction {
+    pub const ALL: &[Self] = &[Self::GoodMove, Self::Oops, Self::GoodGame];
+
+    pub const fn words(self) -> &'static str {
+        match self {
+            Self::GoodMove => "good move",
+            Self::Oops => "oops",
+            Self::GoodGame => "good game",
+        }
+    }
+}
+
+impl Request {
+    pub fn parse(frame: &str) -> Result<Self, Refusal> {
+        let bad = |cause: &str| Refusal::new(ErrorCode::BadMessage, format!("That message is not valid: {cause}."));
+        // serde would also read a tagged enum from an array.
+        if !frame.trim_start().starts_with('{') {
+            return Err(bad("it must be one JSON object"));
+        }
+        serde_json::from_str(frame).map_err(|error| bad(&error.to_string()))
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("requests have only string keys")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn optional_fields_default_and_unknown_ones_are_ignored() {
+        assert_eq!(
+            Request::parse(r#"{"type":"undo","rev":7,"later":1}"#),
+            Ok(Request::Undo { rev: 7, discs: Discs::ONE })
+        );
+        assert_eq!(Request::parse(r#"{"type":"ping","later":1}"#), Ok(Request::Ping));
+    }
+
+    #[test]
+    fn values_outside_their_range_are_bad_messages() {
+        for frame in [
+            r#"["ping"]"#,
+            r#"{"type":0}"#,
+            r#"{"type":5}"#,
+            r#"{"type":"drop","rev":-1,"column":4}"#,
+            r#"{"type":"drop","rev":1,"column":8}"#,
+            r#"{"type":"undo","rev":1,"discs":3}"#,
+            r#"{"type":"join","protocol":1,"secret":"short","name":"Ann"}"#,
+            r#"{"type":"react","reaction":"rude"}"#,
+        ] {
+            assert_eq!(Request::parse(frame).map_err(|refusal| refusal.code), Err(ErrorCode::BadMessage), "{frame}");
+        }
+    }
+}

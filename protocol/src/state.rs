@@ -1,0 +1,218 @@
+//! The snapshot of a table. Every update is a whole one.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{COLUMNS, Cell, Column, Discs, Moves, Name, Player, ROWS, Row};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct State {
+    pub table: Name,
+    /// Rises whenever the board, the round or its outcome changes.
+    pub rev: u64,
+    /// Null for a watcher.
+    pub you: Option<Player>,
+    pub round: u64,
+    pub moves: Moves,
+    pub board: Grid,
+    pub status: Status,
+    pub turn: Option<Player>,
+    pub winner: Option<Player>,
+    /// Every disc of every completed line.
+    pub winning: Vec<Cell>,
+    /// Player 1, then Player 2; null for a free seat.
+    pub players: [Option<Seat>; 2],
+    pub draws: u64,
+    pub total_moves: u64,
+    /// This round's recorded result, which an undo leaves standing.
+    pub result: Option<RoundResult>,
+    pub offer: Option<Offer>,
+    #[serde(default)]
+    pub watchers: u32,
+    /// Whether the table allows hints.
+    #[serde(default)]
+    pub hints: bool,
+}
+
+impl State {
+    /// A table that nobody has sat at.
+    pub fn empty(table: Name) -> Self {
+        Self {
+            table,
+            rev: 0,
+            you: None,
+            round: 1,
+            moves: Moves::default(),
+            board: Grid::default(),
+            status: Status::Waiting,
+            turn: None,
+            winner: None,
+            winning: Vec::new(),
+            players: [None, None],
+            draws: 0,
+            total_moves: 0,
+            result: None,
+            offer: None,
+            watchers: 0,
+            hints: false,
+        }
+    }
+
+    pub fn seat(&self, player: Player) -> Option<&Seat> {
+        self.players[player.index()].as_ref()
+    }
+
+    pub fn is_over(&self) -> bool {
+        matches!(self.status, Status::Won | Status::Drawn)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Waiting,
+    Playing,
+    Won,
+    Drawn,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Seat {
+    pub name: Name,
+    pub online: bool,
+    pub wins: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct RoundResult {
+    pub winner: Option<Player>,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Reason {
+    Line,
+    Full,
+    Resigned,
+    /// A reason from a later version.
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Offer {
+    pub id: u64,
+    /// The side that asks. The other one answers.
+    pub by: Player,
+    #[serde(flatten)]
+    pub kind: OfferKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum OfferKind {
+    Undo {
+        discs: Discs,
+    },
+    NewRound {
+        swap: bool,
+    },
+    AllowHints {
+        allow: bool,
+    },
+    /// The watcher `name` asks for the seat `by`.
+    Seat {
+        name: Name,
+    },
+    /// A kind from a later version.
+    #[serde(other)]
+    Unknown,
+}
+
+/// The discs on the board: six strings of `.`, `1` and `2`, the top row first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(try_from = "[String; 6]", into = "[String; 6]")]
+pub struct Grid([[Option<Player>; ROWS]; COLUMNS]);
+
+impl Grid {
+    /// Stacks alternating discs, and says where each one landed. It judges nothing; a disc too many is left out.
+    pub fn stack(moves: &[Column]) -> (Self, Vec<Cell>) {
+        let mut grid = Self::default();
+        let cells = moves.iter().enumerate().filter_map(|(earlier, &column)| {
+            let cell = grid.landing(column)?;
+            grid.0[column.index()][cell.row.index()] = Some(Player::after(earlier));
+            Some(cell)
+        });
+        let cells = cells.collect();
+        (grid, cells)
+    }
+
+    pub fn at(&self, cell: Cell) -> Option<Player> {
+        self.0[cell.column.index()][cell.row.index()]
+    }
+
+    /// The lowest empty cell of a column.
+    pub fn landing(&self, column: Column) -> Option<Cell> {
+        Row::all().map(|row| Cell { column, row }).find(|&cell| self.at(cell).is_none())
+    }
+}
+
+impl From<Grid> for [String; ROWS] {
+    fn from(grid: Grid) -> Self {
+        let symbol = |disc: Option<Player>| disc.map_or('.', |player| char::from(b'0' + player.number()));
+        std::array::from_fn(|from_top| grid.0.iter().map(|column| symbol(column[ROWS - 1 - from_top])).collect())
+    }
+}
+
+impl TryFrom<[String; ROWS]> for Grid {
+    type Error = &'static str;
+
+    fn try_from(rows: [String; ROWS]) -> Result<Self, Self::Error> {
+        let mut grid = Self::default();
+        for (row, text) in rows.iter().rev().enumerate() {
+            if text.len() != COLUMNS || text.bytes().any(|symbol| !b".12".contains(&symbol)) {
+                return Err("a board row is seven of '.', '1' and '2'");
+            }
+            for (column, symbol) in text.bytes().enumerate() {
+                grid.0[column][row] = Player::new(symbol.wrapping_sub(b'0'));
+            }
+        }
+        Ok(grid)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::{ErrorCode, Reply};
+
+    #[test]
+    fn the_board_is_written_top_row_first() {
+        let (grid, _) = Grid::stack(&"445".parse::<Moves>().unwrap());
+        let wire = json!([".......", ".......", ".......", ".......", "...2...", "...11.."]);
+        assert_eq!(json!(grid), wire);
+        assert_eq!(serde_json::from_value::<Grid>(wire).unwrap(), grid);
+    }
+
+    #[test]
+    fn words_from_a_later_version_are_tolerated() {
+        let offer: Offer = serde_json::from_value(json!({"id": 1, "by": 2, "kind": "tea", "sugar": 2})).unwrap();
+        assert_eq!(offer.kind, OfferKind::Unknown);
+        assert_eq!(serde_json::from_value::<Reply>(json!({"type": "weather", "rain": 1})).unwrap(), Reply::Unknown);
+        let reply = serde_json::from_value(json!({"type": "error", "code": "later", "message": "No."})).unwrap();
+        assert!(matches!(reply, Reply::Error(refusal) if refusal.code == ErrorCode::Unknown));
+    }
+}

@@ -1,0 +1,178 @@
+//! Strings that come from other people. None of these types can hold an escape code.
+
+use std::fmt;
+use std::ops::Deref;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+const NAME_CHARACTERS: usize = 32;
+
+/// Characters that steer a terminal, break a line or reorder the text around them.
+fn steers(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+macro_rules! reads_as_str {
+    ($($name:ident),*) => {$(
+        impl Deref for $name {
+            type Target = str;
+
+            fn deref(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(&self.0)
+            }
+        }
+    )*};
+}
+reads_as_str!(Name, Text, HostId);
+
+/// The name of a player or a table: 1 to 32 characters after trimming, without control or direction-override ones.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(try_from = "String")]
+pub struct Name(String);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a name needs 1 to 32 characters, and no control or direction-override characters")]
+pub struct BadName;
+
+impl Name {
+    /// The nearest valid name to `base` that ends in `suffix`.
+    pub fn fitted(base: &str, suffix: &str) -> Self {
+        let suffix: String = suffix.chars().filter(|&c| !steers(c)).take(NAME_CHARACTERS).collect();
+        let base = base.trim().chars().filter(|&c| !steers(c)).take(NAME_CHARACTERS - suffix.chars().count());
+        (base.collect::<String>() + &suffix).parse().unwrap_or_else(|_| Self("Player".into()))
+    }
+}
+
+impl FromStr for Name {
+    type Err = BadName;
+
+    fn from_str(text: &str) -> Result<Self, BadName> {
+        let text = text.trim();
+        let fits = (1..=NAME_CHARACTERS).contains(&text.chars().count()) && !text.chars().any(steers);
+        if fits { Ok(Self(text.into())) } else { Err(BadName) }
+    }
+}
+
+impl TryFrom<String> for Name {
+    type Error = BadName;
+
+    fn try_from(text: String) -> Result<Self, BadName> {
+        text.parse()
+    }
+}
+
+/// A sentence for people. Control characters in it are replaced, so it is safe to print.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(from = "String")]
+pub struct Text(String);
+
+impl From<&str> for Text {
+    fn from(text: &str) -> Self {
+        Self(text.replace(steers, "\u{fffd}"))
+    }
+}
+
+impl From<String> for Text {
+    fn from(text: String) -> Self {
+        text.as_str().into()
+    }
+}
+
+/// What tells one host from another, whatever its address: 1 to 64 ASCII letters, digits and hyphens.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(try_from = "String")]
+pub struct HostId(String);
+
+impl TryFrom<String> for HostId {
+    type Error = &'static str;
+
+    fn try_from(id: String) -> Result<Self, Self::Error> {
+        let fits = (1..=64).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+        if fits { Ok(Self(id)) } else { Err("a host id is 1 to 64 letters, digits and hyphens") }
+    }
+}
+
+impl From<[u8; 8]> for HostId {
+    fn from(random: [u8; 8]) -> Self {
+        Self(format!("{:016x}", u64::from_be_bytes(random)))
+    }
+}
+
+/// The proof that a seat is yours: 16 to 128 characters.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(extend("minLength" = 16, "maxLength" = 128)))]
+#[serde(try_from = "String")]
+pub struct Secret(String);
+
+impl Secret {
+    pub fn expose(&self) -> &str {
+        &self.0
+    }
+}
+
+impl TryFrom<String> for Secret {
+    type Error = &'static str;
+
+    fn try_from(secret: String) -> Result<Self, Self::Error> {
+        let fits = (16..=128).contains(&secret.chars().count());
+        if fits { Ok(Self(secret)) } else { Err("a secret needs 16 to 128 characters") }
+    }
+}
+
+impl From<[u8; 16]> for Secret {
+    fn from(bytes: [u8; 16]) -> Self {
+        Self(format!("{:032x}", u128::from_be_bytes(bytes)))
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Secret(..)")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_trimmed_and_counted_in_characters() {
+        assert_eq!(&*" Zoë 李雷 🦊 ".parse::<Name>().unwrap(), "Zoë 李雷 🦊");
+        assert!("李".repeat(32).parse::<Name>().is_ok());
+        for bad in ["", "  ", &"x".repeat(33), "a\x1b[2J", "a\u{9b}b", "a\u{202e}b", "a\u{2066}b", "a\nb"] {
+            assert_eq!(bad.parse::<Name>(), Err(BadName), "{bad:?}");
+        }
+    }
+
+    #[test]
+    fn a_fitted_name_keeps_its_suffix() {
+        assert_eq!(&*Name::fitted(&"x".repeat(40), " 2"), "x".repeat(30) + " 2");
+        assert_eq!(&*Name::fitted("\x1b", ""), "Player");
+    }
+
+    #[test]
+    fn text_from_the_wire_loses_its_escape_codes() {
+        let text: Text = serde_json::from_str(r#""a\u001b[2J\u009b\n""#).unwrap();
+        assert_eq!(&*text, "a\u{fffd}[2J\u{fffd}\u{fffd}");
+    }
+
+    #[test]
+    fn a_host_id_cannot_be_a_path() {
+        assert!(HostId::try_from("../x".to_string()).is_err());
+    }
+
+    #[test]
+    fn a_secret_stays_out_of_debug_output() {
+        assert_eq!(format!("{:?}", Secret::from([7; 16])), "Secret(..)");
+    }
+}
