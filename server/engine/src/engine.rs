@@ -1,0 +1,111 @@
+use std::thread;
+
+use four_protocol::{COLUMNS, Column, Hint, Level, Review, Verdict};
+use four_rules::Board;
+
+use crate::book::Book;
+use crate::lookahead::{self, Sight};
+use crate::position::Position;
+use crate::search::Table;
+use crate::solver::Solver;
+use crate::{Cancel, Cancelled, coach, perfect};
+
+/// More threads than this mostly repeat each other's work.
+const DEFAULT_MAX_THREADS: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settings {
+    /// The size of the transposition table; 0 counts as 1.
+    pub table_mib: usize,
+    /// How many threads one search may use; 0 counts as 1.
+    pub threads: usize,
+    /// Whether to use the opening book.
+    pub book: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        Self { table_mib: 64, threads: cores.min(DEFAULT_MAX_THREADS), book: true }
+    }
+}
+
+/// Solves positions, plays and coaches. What it proves stays in its table, also when it is cancelled, so asking again
+/// goes on from there.
+pub struct Engine {
+    settings: Settings,
+    table: Table,
+}
+
+impl Engine {
+    /// Allocates nothing: the table is taken when a search first needs it.
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, table: Table::new(settings.table_mib) }
+    }
+
+    /// For the player to move, who has lost if the other has just completed a line.
+    pub fn verdict(&mut self, board: &Board, cancel: &Cancel) -> Result<Verdict, Cancelled> {
+        self.solver(cancel).verdict(board.into())
+    }
+
+    /// 0 for a draw, else 22 minus the discs that the winner will have played; positive if the player to move wins.
+    pub fn score(&mut self, board: &Board, cancel: &Cancel) -> Result<i8, Cancelled> {
+        Ok(self.solver(cancel).score(board.into())? as i8)
+    }
+
+    /// The verdict of dropping in each column; `None` for a full one, and for all once the round is over.
+    pub fn columns(&mut self, board: &Board, cancel: &Cancel) -> Result<[Option<Verdict>; COLUMNS], Cancelled> {
+        let mut verdicts = [None; COLUMNS];
+        if board.outcome().is_none() {
+            let (mut solver, position) = (self.solver(cancel), Position::from(board));
+            for (column, landing) in position.moves() {
+                verdicts[column.index()] = Some(solver.verdict_of(position, landing)?);
+            }
+        }
+        Ok(verdicts)
+    }
+
+    /// The computer's move, or `None` once the round is over. `seed` varies its choice among similar moves.
+    pub fn choose(
+        &mut self,
+        board: &Board,
+        level: Level,
+        seed: u64,
+        cancel: &Cancel,
+    ) -> Result<Option<Column>, Cancelled> {
+        if board.outcome().is_some() {
+            return Ok(None);
+        }
+        let position = Position::from(board);
+        Ok(match Sight::of(level) {
+            Some(sight) => lookahead::rank(position, sight, seed, cancel)?.first().copied(),
+            None => perfect::plan(&mut self.solver(cancel), position, seed)?.map(|plan| plan.column),
+        })
+    }
+
+    /// Advice for the player to move, or `None` once the round is over.
+    pub fn hint(&mut self, board: &Board, cancel: &Cancel) -> Result<Option<Hint>, Cancelled> {
+        if board.outcome().is_some() {
+            return Ok(None);
+        }
+        let (columns, position) = (self.columns(board, cancel)?, Position::from(board));
+        let plan = perfect::plan(&mut self.solver(cancel), position, 0)?;
+        Ok(plan.map(|plan| coach::hint(position, columns, plan)))
+    }
+
+    /// Judges every move of `board`, finished or not. `progress` gets the moves done and their total.
+    pub fn review(
+        &mut self,
+        board: &Board,
+        names: [&str; 2],
+        cancel: &Cancel,
+        progress: impl FnMut(u32, u32),
+    ) -> Result<Review, Cancelled> {
+        coach::review(&mut self.solver(cancel), board, names, progress)
+    }
+
+    fn solver<'a>(&'a self, cancel: &'a Cancel) -> Solver<'a> {
+        let book = if self.settings.book { Book::EMBEDDED } else { Book::EMPTY };
+        Solver { book, threads: self.settings.threads, ..Solver::new(&self.table, cancel) }
+    }
+}

@@ -1,0 +1,130 @@
+//! The transposition table: proven bounds on scores, shared between threads without locks.
+
+use std::hint::select_unpredictable;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::Bounds;
+use super::machine::{self, Memory};
+
+const KEY_BITS: u32 = 49;
+/// A slot keeps this much of the hash. Its bucket implies the rest, so a match is never a false one.
+const TAG_BITS: u32 = 40;
+/// As a fraction of 2^49. It is odd, so multiplying by it loses nothing.
+const GOLDEN_RATIO: u64 = (0x9e37_79b9_7f4a_7c15 >> (64 - KEY_BITS)) | 1;
+
+/// The first slot keeps the costliest entry, the second the latest.
+pub type Bucket = [AtomicU64; 2];
+
+pub struct Table {
+    mib: usize,
+    memory: OnceLock<Memory>,
+}
+
+/// A key, spread evenly over the top 49 bits. No two keys share a hash.
+#[inline(always)]
+pub fn hash(key: u64) -> u64 {
+    key.wrapping_mul(GOLDEN_RATIO << (64 - KEY_BITS))
+}
+
+/// From the top: the tag, the logarithm of the work, and a byte for each bound, which is zero where none is known.
+#[derive(Clone, Copy)]
+struct Slot(u64);
+
+impl Slot {
+    const BIAS: i32 = Bounds::UNKNOWN.upper;
+
+    #[inline(always)]
+    fn new(hash: u64, bounds: Bounds, work: u32) -> Self {
+        let (lower, upper) = ((Self::BIAS + bounds.lower) as u64, (Self::BIAS - bounds.upper) as u64);
+        Self(hash << (KEY_BITS - TAG_BITS) | u64::from(work) << 16 | lower << 8 | upper)
+    }
+
+    #[inline(always)]
+    fn holds(self, hash: u64) -> bool {
+        (self.0 ^ hash << (KEY_BITS - TAG_BITS)) >> (64 - TAG_BITS) == 0
+    }
+
+    #[inline(always)]
+    fn bounds(self) -> Bounds {
+        Bounds { lower: i32::from((self.0 >> 8) as u8) - Self::BIAS, upper: Self::BIAS - i32::from(self.0 as u8) }
+    }
+
+    #[inline(always)]
+    fn work(self) -> u32 {
+        u32::from((self.0 >> 16) as u8)
+    }
+}
+
+impl Table {
+    pub fn new(mib: usize) -> Self {
+        Self { mib, memory: OnceLock::new() }
+    }
+
+    pub fn is_allocated(&self) -> bool {
+        self.memory.get().is_some()
+    }
+
+    pub fn clear(&mut self) {
+        self.slots().0.iter().flatten().for_each(|slot| slot.store(0, Relaxed));
+    }
+
+    /// Allocates the table on first use.
+    pub(crate) fn slots(&self) -> Slots<'_> {
+        Slots(self.memory.get_or_init(|| Memory::zeroed(self.mib)).buckets())
+    }
+}
+
+/// An allocated table.
+#[derive(Clone, Copy)]
+pub struct Slots<'a>(&'a [Bucket]);
+
+impl<'a> Slots<'a> {
+    #[inline(always)]
+    pub fn place(self, hash: u64) -> Place<'a> {
+        Place { bucket: &self.0[((u128::from(hash) * self.0.len() as u128) >> 64) as usize], hash }
+    }
+}
+
+/// Where one position belongs in the table.
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    bucket: &'a Bucket,
+    hash: u64,
+}
+
+impl Place<'_> {
+    #[inline(always)]
+    pub fn prefetch(self) {
+        machine::prefetch(self.bucket);
+    }
+
+    #[inline(always)]
+    pub fn bounds(self) -> Bounds {
+        let [costly, latest] = self.slots();
+        let other = select_unpredictable(latest.holds(self.hash), latest, Slot(0));
+        select_unpredictable(costly.holds(self.hash), costly, other).bounds()
+    }
+
+    /// Adds what a search of `nodes` nodes has proven. A race may lose an entry, but never tears one.
+    #[inline(always)]
+    pub fn record(self, proven: Bounds, nodes: u64) {
+        let [costly, _] = self.slots();
+        let bounds = self.bounds().and(proven);
+        let work = (nodes | 1).ilog2();
+        if costly.holds(self.hash) {
+            self.bucket[0].store(Slot::new(self.hash, bounds, work.max(costly.work())).0, Relaxed);
+        } else {
+            let new = Slot::new(self.hash, bounds, work);
+            let [first, second] = select_unpredictable(work >= costly.work(), [new, costly], [costly, new]);
+            self.bucket[0].store(first.0, Relaxed);
+            self.bucket[1].store(second.0, Relaxed);
+        }
+    }
+
+    #[inline(always)]
+    fn slots(self) -> [Slot; 2] {
+        [Slot(self.bucket[0].load(Relaxed)), Slot(self.bucket[1].load(Relaxed))]
+    }
+}
