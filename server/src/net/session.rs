@@ -1,0 +1,119 @@
+//! One WebSocket, from hello to close.
+//!
+//! The next request is read only when the last one is answered and everything has been written. That keeps replies
+//! in order, and a peer that does not read can queue nothing.
+
+use std::time::Duration;
+
+use four_protocol::limits::{PING_INTERVAL, SILENCE};
+use four_protocol::{ErrorCode, Hello, Refusal, Reply, Request, close};
+use futures_util::SinkExt;
+use tokio::time::{Instant, sleep_until, timeout_at};
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+
+use super::frames::{self, Farewell, Transport, farewell};
+use crate::rate::{Allowance, Rate};
+use crate::switchboard::{Line, Outgoing};
+
+const TIME_TO_JOIN: Duration = Duration::from_secs(60);
+
+pub async fn run_session<S: Transport>(socket: WebSocketStream<S>, line: Line, hello: Hello, rate: Option<Rate>) {
+    let opened = Instant::now();
+    let allowance = Allowance::default();
+    let mut session = Session { socket, line, rate, allowance, opened, heard: opened, asking: false, joined: false };
+    let Err(farewell) = session.run(hello).await;
+    // The table learns of the departure before the slow business of closing.
+    session.line.hang_up();
+    frames::close(&mut session.socket, farewell).await;
+}
+
+struct Session<S> {
+    socket: WebSocketStream<S>,
+    line: Line,
+    rate: Option<Rate>,
+    allowance: Allowance,
+    opened: Instant,
+    heard: Instant,
+    asking: bool,
+    joined: bool,
+}
+
+impl<S: Transport> Session<S> {
+    async fn run(&mut self, hello: Hello) -> Result<std::convert::Infallible, Farewell> {
+        self.reply(&Reply::Hello(hello)).await?;
+        let mut next_ping = self.opened + PING_INTERVAL;
+        let mut alarm = std::pin::pin!(sleep_until(next_ping));
+        loop {
+            tokio::select! {
+                biased;
+                outgoing = self.line.next() => self.pass_on(outgoing).await?,
+                () = &mut alarm => {
+                    self.check_deadlines()?;
+                    if Instant::now() >= next_ping {
+                        next_ping = Instant::now() + PING_INTERVAL;
+                        self.send(Message::Ping(Default::default())).await?;
+                    }
+                    alarm.as_mut().reset(next_ping.min(self.heard + SILENCE));
+                }
+                message = frames::receive(&mut self.socket), if !self.asking => self.take(message?).await?,
+            }
+        }
+    }
+
+    fn check_deadlines(&mut self) -> Result<(), Farewell> {
+        if self.asking {
+            // We are not reading, so the silence is ours.
+            self.heard = Instant::now();
+        } else if self.heard.elapsed() >= SILENCE {
+            return Err(None);
+        } else if !self.joined && self.opened.elapsed() >= TIME_TO_JOIN {
+            return Err(farewell(close::NEVER_JOINED, "Join a table within 60 s."));
+        }
+        Ok(())
+    }
+
+    async fn pass_on(&mut self, outgoing: Outgoing) -> Result<(), Farewell> {
+        match outgoing {
+            Outgoing::Reply(reply) => {
+                self.joined |= matches!(*reply, Reply::State(_));
+                return self.reply(&reply).await;
+            }
+            Outgoing::Answered => self.asking = false,
+            Outgoing::Replaced => return Err(farewell(close::RESUMED_ELSEWHERE, "This seat was resumed elsewhere.")),
+            Outgoing::Stopping => return Err(farewell(CloseCode::Away, "The host is stopping.")),
+        }
+        Ok(())
+    }
+
+    async fn take(&mut self, message: Message) -> Result<(), Farewell> {
+        self.heard = Instant::now();
+        if !message.is_text() && !message.is_binary() {
+            return Ok(());
+        }
+        let request = match message {
+            _ if self.rate.is_some_and(|rate| !self.allowance.take(rate, self.heard - self.opened)) => {
+                Err(Refusal::new(ErrorCode::RateLimited, "Too many messages. Slow down."))
+            }
+            Message::Text(text) => Request::parse(&text),
+            _ => Err(Refusal::new(ErrorCode::BadMessage, "Send JSON in text frames, not binary ones.")),
+        };
+        match request {
+            Ok(request) => {
+                self.asking = true;
+                self.line.ask(request);
+                Ok(())
+            }
+            Err(refusal) => self.reply(&Reply::Error(refusal)).await,
+        }
+    }
+
+    async fn reply(&mut self, reply: &Reply) -> Result<(), Farewell> {
+        self.send(Message::text(reply.to_json())).await
+    }
+
+    async fn send(&mut self, message: Message) -> Result<(), Farewell> {
+        timeout_at(self.heard + SILENCE, self.socket.send(message)).await.map_err(|_| None)?.map_err(|_| None)
+    }
+}

@@ -1,0 +1,159 @@
+//! sled, made durable and kept from panicking.
+
+use std::fs::File;
+use std::ops::Bound;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+use std::sync::Once;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use four_protocol::HostId;
+use serde::{Deserialize, Serialize};
+
+/// The default is 1 GiB. Tables live in memory anyway, and past rounds are read only by exports.
+const CACHE_BYTES: u64 = 2 << 20;
+const HEAD_KEY: &[u8] = b"head";
+
+/// A key with its value, or with `None` where the key is absent.
+pub type Entry = (Vec<u8>, Option<Vec<u8>>);
+
+/// Written with every batch.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Head {
+    pub host: HostId,
+    /// Counts commits.
+    pub sequence: u64,
+    /// The sum of [`digest`] over all other entries, which shows a lost or changed one.
+    digest: u64,
+}
+
+pub struct Db {
+    /// `None` only while dropping.
+    sled: Option<sled::Db>,
+    log: File,
+    head: Head,
+}
+
+fn digest(key: &[u8], value: &[u8]) -> u64 {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(key);
+    hasher.update(value);
+    (1 << 40) + u64::from(hasher.finalize())
+}
+
+fn total_digest(entries: &[Entry]) -> u64 {
+    entries.iter().filter_map(|(key, value)| Some(digest(key, value.as_ref()?))).fold(0, u64::wrapping_add)
+}
+
+/// sled panics on some damaged files and failing disks. Here that is an error like any other.
+fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    static QUIET: Once = Once::new();
+    QUIET.call_once(|| {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |info| match info.location() {
+            Some(place) if place.file().contains("sled-0.34") => tracing::debug!("sled gave up: {info}"),
+            _ => report(info),
+        }));
+    });
+    panic::catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(anyhow!("the database cannot make sense of its files")))
+}
+
+/// Keeps the operating system's error in the chain, so that a full disk is not taken for damage.
+fn plain(error: sled::Error) -> anyhow::Error {
+    match error {
+        sled::Error::Io(cause) => cause.into(),
+        other => anyhow!("{other}"),
+    }
+}
+
+impl Db {
+    pub fn create(path: &Path, host: HostId) -> Result<Self> {
+        let mut db = Self::start(path, |_| Ok(Head { host, sequence: 0, digest: 0 }))?;
+        db.write(0, &[], &[])?;
+        Ok(db)
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::start(path, |sled| {
+            let head = sled.get(HEAD_KEY).map_err(plain)?.context("the database is empty")?;
+            Ok(postcard::from_bytes(&head)?)
+        })
+    }
+
+    fn start(path: &Path, head: impl FnOnce(&sled::Db) -> Result<Head>) -> Result<Self> {
+        guarded(|| {
+            let config = sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
+            let sled = config.open().map_err(plain)?;
+            let log = File::options().write(true).open(path.join("db"))?;
+            Ok(Self { head: head(&sled)?, sled: Some(sled), log })
+        })
+    }
+
+    pub fn head(&self) -> &Head {
+        &self.head
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&sled::Db) -> sled::Result<T>) -> Result<T> {
+        guarded(|| work(self.sled.as_ref().context("the database is closed")?).map_err(plain))
+    }
+
+    pub fn get(&self, key: &[u8]) -> Result<Option<Vec<u8>>> {
+        self.with(|sled| Ok(sled.get(key)?.map(|value| value.to_vec())))
+    }
+
+    /// The first entry after `key`.
+    pub fn after(&self, key: &[u8]) -> Result<Option<(sled::IVec, sled::IVec)>> {
+        self.with(|sled| sled.range::<&[u8], _>((Bound::Excluded(key), Bound::Unbounded)).next().transpose())
+    }
+
+    pub fn values_under(&self, prefix: &[u8]) -> Result<Vec<sled::IVec>> {
+        self.with(|sled| sled.scan_prefix(prefix).values().collect())
+    }
+
+    /// What `entries` would replace.
+    pub fn current_values(&self, entries: &[Entry]) -> Result<Vec<Entry>> {
+        entries.iter().map(|(key, _)| Ok((key.clone(), self.get(key)?))).collect()
+    }
+
+    /// One atomic batch, on the disk when this returns. `before` is [`Self::current_values`] of `entries`.
+    pub fn write(&mut self, sequence: u64, entries: &[Entry], before: &[Entry]) -> Result<()> {
+        let digest = self.head.digest.wrapping_sub(total_digest(before)).wrapping_add(total_digest(entries));
+        let head = Head { host: self.head.host.clone(), sequence, digest };
+        let mut batch = sled::Batch::default();
+        for (key, value) in entries {
+            match value {
+                Some(value) => batch.insert(&key[..], &value[..]),
+                None => batch.remove(&key[..]),
+            }
+        }
+        batch.insert(HEAD_KEY, postcard::to_stdvec(&head)?);
+        self.with(|sled| sled.apply_batch(batch).and_then(|()| sled.flush()))?;
+        // On Linux sled's flush is only sync_file_range, which a power cut can undo.
+        self.log.sync_data()?;
+        self.head = head;
+        Ok(())
+    }
+
+    /// Reads every entry.
+    pub fn verify(&self) -> Result<()> {
+        let sum = self.with(|sled| {
+            sled.iter().try_fold(0, |sum: u64, entry| {
+                entry.map(|(key, value)| if key == HEAD_KEY { sum } else { sum.wrapping_add(digest(&key, &value)) })
+            })
+        })?;
+        ensure!(sum == self.head.digest, "some of its records are missing or changed");
+        Ok(())
+    }
+}
+
+impl Drop for Db {
+    fn drop(&mut self) {
+        // sled unwraps a last sync when it closes. Every commit was synced already.
+        let sled = self.sled.take();
+        _ = guarded(|| {
+            drop(sled);
+            Ok(())
+        });
+    }
+}

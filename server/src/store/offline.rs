@@ -1,0 +1,83 @@
+//! What the owner does with a store while its host is stopped.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use four_protocol::{Name, Player};
+
+use super::archive::Archive;
+use super::backup::Backup;
+use super::{Folder, Part, Store};
+use crate::table::Game;
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Imported {
+    pub tables: usize,
+    pub rounds: usize,
+    /// Where the store that was there before has been moved.
+    pub kept_aside: Option<PathBuf>,
+}
+
+fn open_existing(data: &Path, part: Part) -> Result<(Store, Vec<Game>)> {
+    let folder = Folder::lock(data, part)?;
+    ensure!(
+        !folder.is_unused(),
+        "no games are stored in {}. Name the right folder with --data DIR",
+        folder.path().display()
+    );
+    Store::open(folder)
+}
+
+/// Writes the host's id, tables, seats, rounds and results as JSON Lines.
+pub fn export(data: &Path, part: Part, out: &mut impl Write) -> Result<()> {
+    let (store, _) = open_existing(data, part)?;
+    super::export::write_all(store.db.as_ref().context("the store is closed")?, out)
+}
+
+/// Makes `export` the store, all of it or nothing. A store that holds anything needs `replace`, and is kept aside.
+pub fn import(data: &Path, part: Part, export: &[u8], replace: bool) -> Result<Imported> {
+    let archive = Archive::parse(export).map_err(|cause| anyhow!("{cause:#}. Nothing was imported"))?;
+    let folder = Folder::lock(data, part)?;
+    if !replace && !folder.is_unused() && !super::recovery::open(&folder).is_ok_and(|(_, _, games)| games.is_empty()) {
+        bail!(
+            "{} already holds games. Add --replace to move them aside and import, or choose another folder with --data DIR",
+            folder.path().display()
+        );
+    }
+    let kept_aside = super::import::install(&folder, &archive)?;
+    Ok(Imported { tables: archive.tables.len(), rounds: archive.rounds(), kept_aside })
+}
+
+/// Frees one seat of a table, or both, for whoever joins next; the results stay. Returns the former holders.
+///
+/// `table` may be left out where the host has only one.
+pub fn free_seats(data: &Path, table: Option<&Name>, seat: Option<Player>) -> Result<Vec<Name>> {
+    let (mut store, mut games) = open_existing(data, Part::Host)?;
+    let place = match table {
+        Some(name) => games.iter().position(|game| game.name == *name),
+        None => (games.len() == 1).then_some(0),
+    };
+    let Some(place) = place else {
+        ensure!(!games.is_empty(), "this host has no tables, so there is no seat to free");
+        games.sort_by_key(|game| std::cmp::Reverse(game.last_played));
+        let latest: Vec<String> = games.iter().take(10).map(describe).collect();
+        bail!("name one of this host's tables. The latest are {}", latest.join(", "));
+    };
+    let game = &mut games[place];
+    let mut freed = Vec::new();
+    for player in Player::all().filter(|&player| seat.is_none_or(|seat| seat == player)) {
+        if let Some(seat) = &mut game.seats[game.round.chair(player)] {
+            freed.extend(seat.holder.take().map(|_| seat.name.clone()));
+        }
+    }
+    store.commit([(&*game, None)].into_iter()).map_err(|cause| super::recovery::cannot_write(&store.folder, &cause))?;
+    Backup::new(&store).finish(&store);
+    Ok(freed)
+}
+
+fn describe(game: &Game) -> String {
+    let names: Vec<&str> = game.seats.iter().flatten().map(|seat| &*seat.name).collect();
+    format!("\"{}\" ({})", game.name, names.join(" and "))
+}

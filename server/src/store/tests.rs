@@ -1,0 +1,68 @@
+use four_protocol::{Column, Moves};
+
+use super::*;
+use crate::table::SecretHash;
+
+fn open(data: &tempfile::TempDir) -> (Store, Vec<Game>) {
+    Store::open(Folder::lock(data.path(), Part::Host).unwrap()).unwrap()
+}
+
+fn game(moves: &str) -> Game {
+    let mut game = Game::new("den".parse().unwrap());
+    game.seat(0, "Ann".parse().unwrap(), SecretHash([1; 32]));
+    game.seat(1, "Bob".parse().unwrap(), SecretHash([2; 32]));
+    moves.parse::<Moves>().unwrap().iter().for_each(|&column| game.drop_disc(column).unwrap());
+    game
+}
+
+/// As when the write reaches the disk and only the sync reports an error.
+fn land_and_refuse(store: &mut Store, entries: &[Entry]) {
+    let mut db = store.db.take().unwrap();
+    let (sequence, before) = (db.head().sequence + 1, db.current_values(entries).unwrap());
+    db.write(sequence, entries, &before).unwrap();
+    store.mark.refuse(Refused { sequence, before });
+}
+
+#[test]
+fn a_refused_commit_that_reached_the_disk_is_gone_after_a_restart() {
+    let data = tempfile::tempdir().unwrap();
+    let (mut store, _) = open(&data);
+    store.commit([(&game("4"), None)].into_iter()).unwrap();
+    land_and_refuse(&mut store, &[record::table_entry(&game("45"))]);
+    drop(store);
+
+    let (mut store, games) = open(&data);
+    assert_eq!(games[0].round.board.moves().to_string(), "4");
+    store.commit([(&game("43"), None)].into_iter()).unwrap();
+    drop(store);
+    assert_eq!(open(&data).1[0].round.board.moves().to_string(), "43", "the rollback happens once");
+}
+
+#[test]
+fn a_refused_commit_is_rolled_back_before_the_next_one() {
+    let data = tempfile::tempdir().unwrap();
+    let (mut store, _) = open(&data);
+    land_and_refuse(&mut store, &[record::table_entry(&Game::new("refused".parse().unwrap()))]);
+    store.commit([(&game("4"), None)].into_iter()).unwrap();
+    store.db.as_ref().unwrap().verify().unwrap();
+    drop(store);
+    assert_eq!(open(&data).1.iter().map(|game| &*game.name).collect::<Vec<_>>(), ["den"]);
+}
+
+#[test]
+fn a_backup_that_is_interleaved_with_commits_is_a_valid_export() {
+    let data = tempfile::tempdir().unwrap();
+    let (mut store, _) = open(&data);
+    let mut den = game("1212121");
+    let mut play_round = |store: &mut Store| {
+        let past = den.start_round(true);
+        den.drop_disc(Column::CENTRE).unwrap();
+        store.commit([(&den, Some(&past))].into_iter()).unwrap();
+    };
+    (0..5).for_each(|_| play_round(&mut store));
+    let (mut export, mut text) = (export::Export::default(), Vec::new());
+    while !export.write_line(store.db.as_ref().unwrap(), &mut text).unwrap() {
+        play_round(&mut store);
+    }
+    assert_eq!(archive::Archive::parse(&text).unwrap().rounds(), 7);
+}

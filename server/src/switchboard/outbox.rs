@@ -1,0 +1,96 @@
+//! What waits to be written to one connection. It stays small however slowly the peer reads.
+
+use std::collections::VecDeque;
+use std::mem::discriminant;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use four_protocol::Reply;
+use tokio::sync::Notify;
+
+/// Beyond this, a slow reader misses reactions and notices.
+const CHATTER_LIMIT: usize = 16;
+
+pub enum Outgoing {
+    Reply(Box<Reply>),
+    /// The last request has been dealt with.
+    Answered,
+    Replaced,
+    Stopping,
+}
+
+#[derive(Default)]
+pub struct Outbox {
+    queue: Mutex<VecDeque<Outgoing>>,
+    filled: Notify,
+}
+
+impl Outbox {
+    pub fn push(&self, outgoing: Outgoing) {
+        let mut queue = self.queue();
+        if let Outgoing::Reply(new) = &outgoing {
+            match **new {
+                Reply::State(_) | Reply::Thinking { .. } => {
+                    queue.retain(
+                        |old| !matches!(old, Outgoing::Reply(old) if discriminant(&**old) == discriminant(&**new)),
+                    );
+                }
+                Reply::Reaction { .. } | Reply::Hinted { .. } | Reply::Notice { .. }
+                    if queue.len() >= CHATTER_LIMIT =>
+                {
+                    return;
+                }
+                _ => {}
+            }
+        }
+        queue.push_back(outgoing);
+        self.filled.notify_one();
+    }
+
+    pub async fn next(&self) -> Outgoing {
+        loop {
+            if let Some(outgoing) = self.queue().pop_front() {
+                return outgoing;
+            }
+            self.filled.notified().await;
+        }
+    }
+
+    fn queue(&self) -> MutexGuard<'_, VecDeque<Outgoing>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use four_protocol::{ErrorCode, Player, Refusal, State};
+
+    use super::*;
+
+    #[test]
+    fn a_slow_reader_keeps_the_newest_state_and_every_error() {
+        let outbox = Outbox::default();
+        let push = |reply| outbox.push(Outgoing::Reply(Box::new(reply)));
+        for rev in 1..=1000 {
+            let mut state = State::empty("den".parse().unwrap());
+            state.rev = rev;
+            push(Reply::State(state));
+            push(Reply::Hinted { by: Player::ONE });
+            if rev == 500 {
+                push(Reply::Error(Refusal::new(ErrorCode::Stale, "Late.")));
+            }
+        }
+        let queue = outbox.queue();
+        let kept: Vec<String> = (queue.iter())
+            .filter_map(|outgoing| match outgoing {
+                Outgoing::Reply(reply) => match &**reply {
+                    Reply::State(state) => Some(state.rev.to_string()),
+                    Reply::Error(refusal) => Some(refusal.to_string()),
+                    _ => None,
+                },
+                _ => None,
+            })
+            .collect();
+        assert_eq!(kept, ["Late.", "1000"]);
+        assert!(queue.len() <= CHATTER_LIMIT + 2);
+    }
+}
