@@ -1,1 +1,32 @@
-fn main() {}
+//! The `four` command line: flags and wiring.
+
+mod archive;
+mod backend;
+mod cli;
+mod flags;
+mod free;
+mod history;
+mod logging;
+mod manual;
+mod play;
+mod serve;
+mod signals;
+mod solve;
+
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use four_protocol::Text;
+
+fn main() -> ExitCode {
+    cli::Cli::parse().run().unwrap_or_else(|error| {
+        // As when the output goes to `head`.
+        if error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        let message = Text::from(format!("{error:#}"));
+        _ = writeln!(io::stderr(), "four: {}.", message.trim_end_matches('.'));
+        ExitCode::FAILURE
+    })
+}

@@ -115,9 +115,15 @@ fn read_position(line: &str) -> anyhow::Result<Option<Board>> {
     if line.starts_with('#') || line.chars().all(separator) {
         return Ok(None);
     }
-    let word = line.split(separator).next().unwrap_or_default();
+    let (word, rest) = line.split_once(separator).unwrap_or((line, ""));
     if word.is_empty() {
         bail!("move 1 is missing; start the line with the columns played, such as 4453");
+    }
+    // `4 4 5 3` would pass for the position `4` with remarks. `4 1` does stay a position and its score.
+    let is_column = |word: &str| word.parse::<Moves>().is_ok_and(|moves| moves.len() == 1);
+    let following = rest.split(separator).filter(|word| !word.is_empty());
+    if is_column(word) && following.take(2).filter(|word| is_column(word)).count() == 2 {
+        bail!("move 2 is set apart; write the columns together, such as 4453");
     }
     let moves: Moves = word.parse().map_err(|problem| match word.contains(char::REPLACEMENT_CHARACTER) {
         true => anyhow!("{problem}; save the file as UTF-8 text"),

@@ -1,0 +1,148 @@
+//! The full-screen game: the cursor, what is open over the board, and what the last event was.
+
+mod input;
+mod keys;
+
+use std::time::Duration;
+
+use four_protocol::{Column, Grid, Reply, Status};
+
+use super::held::HeldKeys;
+use super::motion::Motion;
+use super::{Dialog, Intent, LinkEvent, Mode, News, Replay, Session, Tone, table_rows};
+use crate::Invitation;
+
+/// A `y` this soon after an offer has taken another's place was meant for the other.
+const TIME_TO_READ: Duration = Duration::from_millis(700);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Confirm {
+    StopHost,
+    /// Holds the round that the player was looking at.
+    Resign(u64),
+}
+
+pub enum Overlay {
+    Help { scroll: usize },
+    Invitation,
+    Confirm(Confirm),
+    Reactions(Dialog),
+    Tables(Dialog),
+    Review(Box<Replay>),
+}
+
+pub struct Game {
+    pub session: Session,
+    pub cursor: Column,
+    pub overlay: Option<Overlay>,
+    pub notice: Option<News>,
+    pub motion: Option<Motion>,
+    pub animation: bool,
+    pub invitation: Option<Invitation>,
+    /// `Some` where this process is the host: how many others would lose it.
+    pub guests: Option<usize>,
+    /// Something needs the player; the terminal rings and resets this.
+    pub wants_attention: bool,
+    held: HeldKeys,
+    /// A drop that may yet turn out to be a held key: when it is due, and the `rev` that it was meant for.
+    doubtful_drop: Option<(Duration, u64)>,
+    /// When an offer last went away before this player had answered it.
+    offer_vanished_at: Option<Duration>,
+    ignore_yes_until: Duration,
+}
+
+impl Game {
+    pub fn new(session: Session, invitation: Option<Invitation>, guests: Option<usize>) -> Self {
+        let hosts_alone = guests.is_some() && session.state.status == Status::Waiting;
+        Self {
+            overlay: (hosts_alone && invitation.is_some()).then_some(Overlay::Invitation),
+            notice: Some(News::new(Tone::Other, super::words::introduction(&session))),
+            session,
+            cursor: Column::CENTRE,
+            motion: None,
+            animation: true,
+            invitation,
+            guests,
+            wants_attention: false,
+            held: HeldKeys::default(),
+            doubtful_drop: None,
+            offer_vanished_at: None,
+            ignore_yes_until: Duration::ZERO,
+        }
+    }
+
+    pub fn hear(&mut self, event: LinkEvent, now: Duration) {
+        if let (Some(Overlay::Review(replay)), LinkEvent::Reply(reply)) = (&mut self.overlay, &event) {
+            replay.hear(Reply::clone(reply));
+        }
+        let before = self.session.state.clone();
+        let needed_before = (self.session.is_my_turn(), self.session.is_offer_for_me());
+        let heard = self.session.hear(event);
+        if self.session.lost.is_some() {
+            self.doubtful_drop = None;
+            self.overlay.take_if(|overlay| matches!(overlay, Overlay::Review(replay) if replay.is_waiting()));
+        }
+        // The status line already shows offers and a lost link.
+        if let Some(news) = heard.into_iter().next_back() {
+            self.notice = Some(news).filter(|news| !matches!(news.tone, Tone::Offer | Tone::Link | Tone::Company));
+        }
+        let state = &self.session.state;
+        if before.offer != state.offer {
+            if before
+                .offer
+                .as_ref()
+                .is_some_and(|offer| self.session.answered != Some(offer.id) && before.you != Some(offer.by))
+            {
+                self.offer_vanished_at = Some(now);
+            }
+            if self.offer_vanished_at.is_some_and(|at| now - at < 2 * TIME_TO_READ) {
+                self.ignore_yes_until = now + TIME_TO_READ;
+            }
+        }
+        if (before.rev, &before.table) != (state.rev, &state.table) {
+            let one_more = before.table == state.table
+                && state.moves.split_last().is_some_and(|(_, earlier)| *earlier == *before.moves);
+            let landed = Grid::stack(&state.moves).1.pop().filter(|_| one_more && self.animation);
+            self.motion = landed.map(|cell| Motion::start(cell, state.winning.len(), now));
+        }
+        if before.status == Status::Waiting && state.status != Status::Waiting {
+            self.overlay.take_if(|overlay| matches!(overlay, Overlay::Invitation));
+        }
+        if let Some(Overlay::Tables(dialog)) = &mut self.overlay {
+            dialog.set_rows(table_rows(&self.session).into_iter().map(|(row, _)| row).collect());
+        }
+        let needed = (self.session.is_my_turn(), self.session.is_offer_for_me());
+        self.wants_attention |=
+            self.session.mode == Mode::Network && (needed.0 > needed_before.0 || needed.1 > needed_before.1);
+    }
+
+    /// When [`Self::tick`] has something to do.
+    pub fn next_tick(&self) -> Option<Duration> {
+        self.motion.map(|motion| motion.next_frame()).into_iter().chain(self.doubtful_drop.map(|(due, _)| due)).min()
+    }
+
+    pub fn tick(&mut self, now: Duration) {
+        self.motion = self.motion.and_then(|motion| motion.advance(now));
+        if self.doubtful_drop.is_some_and(|(due, _)| due <= now) {
+            self.make_doubtful_drop();
+        }
+    }
+
+    /// Whether the list of tables is worth asking for again.
+    pub fn watches_tables(&self) -> bool {
+        self.session.wants_company() || matches!(self.overlay, Some(Overlay::Tables(_)))
+    }
+
+    fn make_doubtful_drop(&mut self) {
+        if self.doubtful_drop.take().is_some_and(|(_, rev)| rev == self.session.state.rev) {
+            self.act(Intent::Drop(self.cursor));
+        }
+    }
+
+    /// Says whether a request was sent.
+    fn act(&mut self, intent: Intent) -> bool {
+        let refusal = self.session.act(intent).err();
+        self.notice.take_if(|notice| notice.tone == Tone::Refusal);
+        refusal.map(|text| self.notice = Some(News::new(Tone::Refusal, text))).is_none()
+    }
+}

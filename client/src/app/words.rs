@@ -1,0 +1,111 @@
+//! The sentences that describe a table as it stands.
+
+use four_protocol::{Discs, Offer, OfferKind, Player, Reason, State, Status};
+
+use super::{Mode, Session};
+
+/// A player's name, made distinct where both have the same one.
+pub fn name(state: &State, player: Player) -> String {
+    match (state.seat(player), state.seat(player.other())) {
+        (Some(seat), Some(other)) if seat.name == other.name => format!("{} ({player})", seat.name),
+        (Some(seat), _) => seat.name.to_string(),
+        (None, _) => format!("Player {player}"),
+    }
+}
+
+pub fn names(state: &State) -> [String; 2] {
+    [Player::ONE, Player::TWO].map(|player| name(state, player))
+}
+
+/// At one keyboard nobody is "you".
+pub fn is_me(session: &Session, player: Player) -> bool {
+    session.mode != Mode::Local && session.state.you == Some(player)
+}
+
+/// The subject of a sentence.
+pub fn who(session: &Session, player: Player) -> String {
+    if is_me(session, player) { "You".into() } else { name(&session.state, player) }
+}
+
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn list(items: impl IntoIterator<Item = impl ToString>, conjunction: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((last, rest @ [_, ..])) => format!("{} {conjunction} {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// Whose turn it is, or how the round ended.
+pub fn standing(session: &Session) -> String {
+    let state = &session.state;
+    let resigned = state.result.is_some_and(|result| result.reason == Reason::Resigned);
+    match (state.status, state.turn, state.winner) {
+        (Status::Playing, Some(turn), _) if is_me(session, turn) => "Your turn.".into(),
+        (Status::Playing, Some(_), _) if session.mode == Mode::Computer => "The computer is thinking...".into(),
+        (Status::Playing, Some(turn), _) => format!("{}'s turn.", name(state, turn)),
+        (Status::Won, _, Some(winner)) => {
+            let wins =
+                if is_me(session, winner) { "You win!".into() } else { format!("{} wins!", name(state, winner)) };
+            if resigned { format!("{} resigned. {wins}", who(session, winner.other())) } else { wins }
+        }
+        (Status::Drawn, ..) => "A draw: the board is full.".into(),
+        _ if state.you.is_some() => "Waiting for an opponent.".into(),
+        _ => "Waiting for players.".into(),
+    }
+}
+
+/// A result that an undo has left standing.
+pub fn undone_result(session: &Session) -> Option<String> {
+    let result = session.state.result.filter(|_| session.state.status == Status::Playing)?;
+    let what = match result.winner {
+        Some(winner) if is_me(session, winner) => "Your win".into(),
+        Some(winner) => format!("{}'s win", name(&session.state, winner)),
+        None => "The draw".into(),
+    };
+    Some(format!("{what} stands until this round finishes again."))
+}
+
+/// Who asks for what.
+pub fn offer(session: &Session, offer: &Offer) -> String {
+    let state = &session.state;
+    let asks = match &offer.kind {
+        _ if session.is_my_offer() => "You ask".into(),
+        OfferKind::Seat { name } => format!("{name} asks"),
+        _ => format!("{} asks", name(state, offer.by)),
+    };
+    let what = match offer.kind {
+        OfferKind::Undo { discs: Discs::ONE } => "to undo the last disc".into(),
+        OfferKind::Undo { .. } => "to undo the last two discs".into(),
+        OfferKind::NewRound { swap: false } => "for a new round".into(),
+        OfferKind::NewRound { swap: true } => "for a new round, seats swapped".into(),
+        OfferKind::AllowHints { allow: true } => "to allow hints".into(),
+        OfferKind::AllowHints { allow: false } => "to forbid hints".into(),
+        OfferKind::Seat { .. } => format!("for {}'s seat and results", name(state, offer.by)),
+        _ => "for something that this version does not know".to_string(),
+    };
+    format!("{asks} {what}.")
+}
+
+/// Who the viewer is, and against whom.
+pub fn introduction(session: &Session) -> String {
+    let state = &session.state;
+    let [one, two] = names(state);
+    let Some(me) = state.you.filter(|_| session.mode != Mode::Local) else {
+        return match &state.players {
+            _ if session.mode == Mode::Local => format!("Player 1 is {one} and Player 2 is {two}."),
+            [Some(_), Some(_)] => format!("You are watching {one} and {two} at {}.", state.table),
+            _ => format!("You are watching at {}.", state.table),
+        };
+    };
+    let against = match state.seat(me.other()) {
+        Some(seat) if seat.online => format!(", against {}", name(state, me.other())),
+        Some(_) => format!(", against {}, who is away", name(state, me.other())),
+        None => String::new(),
+    };
+    let place = if session.mode == Mode::Network { format!(" at {}", state.table) } else { String::new() };
+    format!("You are {}, Player {me}{place}{against}.", name(state, me))
+}

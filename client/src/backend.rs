@@ -1,0 +1,57 @@
+//! What the client needs from the host's side of the program, which it never imports.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use anyhow::Result;
+use four_protocol::{Level, Moves, Name, Reply};
+use serde::{Deserialize, Serialize};
+use tokio::io::DuplexStream;
+use tokio::sync::mpsc;
+
+/// How to host. It is saved, so that "resume" hosts in the same way again.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct HostOptions {
+    pub ip: Option<std::net::IpAddr>,
+    pub port: Option<u16>,
+    pub max_rate: Option<u32>,
+    pub private: bool,
+    pub allow_any_peer: bool,
+    pub no_announce: bool,
+    pub no_hints: bool,
+}
+
+/// Keeps a review going until it is dropped.
+pub type Reviewing = Box<dyn Send>;
+
+pub trait Backend {
+    /// Starts a host that others can join.
+    fn host(&self, options: &HostOptions) -> Result<Arc<dyn LocalHost>>;
+
+    /// Starts a host that opens no port.
+    fn solo(&self) -> Result<Arc<dyn LocalHost>>;
+
+    /// Where a host on the same data folder listens, or did before it crashed.
+    fn nearby_host(&self) -> Option<SocketAddr>;
+
+    /// Sends `thinking` replies, and then a `review` or an `error`.
+    fn review(&self, moves: &Moves, names: [String; 2], replies: mpsc::UnboundedSender<Reply>) -> Result<Reviewing>;
+}
+
+/// A host inside this process. It stops when it is dropped.
+pub trait LocalHost: Send + Sync {
+    /// WebSocket frames, without the HTTP handshake.
+    fn connect(&self) -> DuplexStream;
+
+    /// Where others can reach it, the likeliest first.
+    fn addresses(&self) -> Vec<SocketAddr>;
+
+    fn code(&self) -> Option<&str>;
+
+    /// How many others are connected.
+    fn guests(&self) -> usize;
+
+    fn seat_computer(&self, table: Name, level: Level);
+}

@@ -1,0 +1,95 @@
+//! The way from screen to screen. This is where the link, the app, the view and the saved files meet.
+
+mod find;
+mod history;
+mod home;
+mod play_lines;
+mod play_screen;
+mod settings;
+mod sit;
+mod sitting;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use four_protocol::{Cell, Level, Moves, Name, Player};
+
+use crate::app::Replay;
+use crate::console::{Console, Quit};
+use crate::saved::{Saved, Settings};
+use crate::{Address, Backend, HostOptions};
+
+/// What the player asked for.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Start {
+    Home,
+    Host(HostOptions),
+    /// Without an address, finds hosts on the LAN.
+    Join(Option<Address>),
+    Watch(Option<Address>),
+    Local {
+        partner: Option<Name>,
+    },
+    /// What is left out stays as it was last time.
+    Computer {
+        level: Option<Level>,
+        seat: Option<Player>,
+    },
+    /// The round that this player finished last.
+    ReviewLatest,
+    Review {
+        moves: Moves,
+        winning: Vec<Cell>,
+    },
+}
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    pub data: PathBuf,
+    pub plain: bool,
+    pub no_animation: bool,
+    pub name: Option<Name>,
+    pub table: Option<Name>,
+    pub code: Option<String>,
+}
+
+struct Flow<'a> {
+    console: Console,
+    backend: &'a dyn Backend,
+    options: Options,
+    saved: Saved,
+    settings: Settings,
+}
+
+/// Runs until the player quits. Dropping the future restores the terminal and stops any host that it started.
+pub async fn run(start: Start, options: Options, backend: &dyn Backend) -> Result<()> {
+    let saved = Saved::open(&options.data)?;
+    let settings = saved.settings()?;
+    let mut flow = Flow { console: Console::new(options.plain || settings.plain), backend, options, saved, settings };
+    let outcome = match start {
+        Start::Home => flow.home().await,
+        Start::Host(options) => flow.host(options).await,
+        Start::Join(address) => flow.join(address, false).await,
+        Start::Watch(address) => flow.join(address, true).await,
+        Start::Local { partner } => flow.play_here(partner).await,
+        Start::Computer { level, seat } => flow.play_computer(level, seat).await,
+        Start::ReviewLatest => flow.review_latest().await,
+        Start::Review { moves, winning } => {
+            flow.replay(Replay::new(moves, ["Player 1".into(), "Player 2".into()], winning)).await
+        }
+    };
+    outcome.or_else(|error| if error.is::<Quit>() { Ok(()) } else { Err(error) })
+}
+
+impl Flow<'_> {
+    fn my_name(&self) -> Name {
+        self.options.name.clone().unwrap_or_else(|| self.settings.player_name())
+    }
+
+    fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) -> Result<()> {
+        self.settings = self.saved.change_settings(change)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,79 @@
+//! The event loop of a full-screen game.
+
+use anyhow::{Result, bail};
+use tokio::time::{Instant, sleep_until};
+
+use super::sitting::Sitting;
+use crate::app::{Game, Intent, LinkEvent, Mode, News, Overlay, Session, Tone};
+use crate::console::{Quit, Screen};
+use crate::view::draw_game;
+
+pub async fn play(
+    screen: &mut Screen,
+    mut sitting: Sitting<'_>,
+    session: Session,
+    animation: bool,
+    bell: bool,
+) -> Result<()> {
+    let start = Instant::now();
+    let invitation = sitting.invitation(&session);
+    let mut game = Game::new(session, invitation, sitting.guests());
+    game.animation = animation;
+    loop {
+        sitting.send(&mut game.session);
+        // Lets the link write the request before the time goes into drawing.
+        tokio::task::yield_now().await;
+        screen.draw(|canvas| draw_game(canvas, &mut game))?;
+        signal(screen, &mut game, bell);
+        if let Some(problem) = sitting.keep(&game.session) {
+            game.notice = Some(News::new(Tone::Refusal, problem));
+            continue;
+        }
+        // At one keyboard the next key is already the next player's, so it waits for this move to be saved.
+        let takes_keys = game.session.mode != Mode::Local || !game.session.is_asking();
+        let next_tick = game.next_tick();
+        tokio::select! {
+            biased;
+            input = screen.input(), if takes_keys => {
+                game.guests = sitting.guests();
+                if game.input(input?, start.elapsed()).is_break() {
+                    return Err(Quit.into());
+                }
+            }
+            () = sleep_until(start + next_tick.unwrap_or_default()), if next_tick.is_some() => game.tick(start.elapsed()),
+            event = sitting.link.next() => {
+                if let LinkEvent::Ended(cause) = event {
+                    bail!(cause);
+                }
+                let table = game.session.state.table.clone();
+                game.hear(event, start.elapsed());
+                if table != game.session.state.table {
+                    game.invitation = sitting.invitation(&game.session);
+                }
+            }
+            _ = sitting.look_around.tick(), if game.watches_tables() => {
+                // This machine's address may have changed while it waits.
+                game.invitation = sitting.invitation(&game.session);
+                if !game.session.is_asking() {
+                    _ = game.session.act(Intent::ListTables);
+                }
+            }
+        }
+    }
+}
+
+/// What reaches the player outside the picture: the title, the bell and the clipboard.
+fn signal(screen: &mut Screen, game: &mut Game, bell: bool) {
+    let session = &game.session;
+    screen.set_title(match (session.is_my_turn() && session.mode != Mode::Local, session.is_offer_for_me()) {
+        (_, true) => "Your answer - Four in a Row",
+        (true, _) => "Your turn - Four in a Row",
+        _ => "Four in a Row",
+    });
+    if std::mem::take(&mut game.wants_attention) && bell {
+        screen.ring();
+    }
+    if let Some(Overlay::Review(replay)) = &mut game.overlay {
+        replay.to_copy.take().inspect(|text| screen.copy(text));
+    }
+}

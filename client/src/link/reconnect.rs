@@ -1,0 +1,114 @@
+//! The task behind a [`Link`](super::Link): it passes messages on, and joins again when the connection is lost.
+
+use std::pin::pin;
+use std::time::Duration;
+
+use four_protocol::{ErrorCode, HostId, Join, Reply, Request, State};
+use tokio::sync::mpsc;
+use tokio::time::sleep;
+
+use super::connection::Loss;
+use super::{Connection, Requests, Route, Signal, find_by_id};
+use crate::app::LinkEvent;
+
+/// With the pause, this puts a player back within 1.5 s of the host's return, even where packets vanished meanwhile.
+const PATIENCE: Duration = Duration::from_secs(1);
+const PAUSE: Duration = Duration::from_millis(200);
+const PAUSE_AFTER_REFUSAL: Duration = Duration::from_secs(1);
+
+/// Makes `join` lead back to the place that `state` shows.
+pub fn rejoin_after(join: &mut Join, state: &State) {
+    join.table = Some(state.table.to_string());
+    join.fresh = false;
+    join.watch &= state.you.is_none();
+}
+
+pub async fn keep(
+    mut connection: Connection,
+    mut route: Route,
+    mut join: Join,
+    mut requests: Requests,
+    signals: mpsc::Sender<Signal>,
+) -> Option<()> {
+    let host = connection.hello.host.clone();
+    let report = async |event| signals.send(Signal::Event(event)).await.ok();
+    let mut reply = None;
+    loop {
+        let loss = loop {
+            if let Some(reply) = reply.take() {
+                if let Reply::State(state) = &reply {
+                    rejoin_after(&mut join, state);
+                }
+                report(LinkEvent::Reply(Box::new(reply))).await?;
+            }
+            let outcome = tokio::select! {
+                received = connection.receive() => received.map(|received| reply = Some(received)),
+                Some(request) = requests.recv() => {
+                    if let Request::Join(moving) = &request {
+                        join.watch = moving.watch;
+                    }
+                    connection.send(&request).await
+                }
+            };
+            if let Err(loss) = outcome {
+                break loss;
+            }
+        };
+        drop(connection);
+        let cause = match loss {
+            Loss::Replaced => return report(LinkEvent::Ended(loss.to_string())).await,
+            Loss::HostStopped => "The host has stopped.",
+            Loss::Dropped => "The link is down.",
+        };
+        report(LinkEvent::Lost(cause.into())).await?;
+        (connection, reply) = loop {
+            let mut connection = reach(&mut route, &host, &signals).await;
+            match connection.join(&join).await {
+                Ok(Ok(state)) => break (connection, Some(Reply::State(state))),
+                Ok(Err(refusal)) => match refusal.code {
+                    ErrorCode::NoSuchTable => join.table = None,
+                    ErrorCode::StorageFailed | ErrorCode::RateLimited => {
+                        report(LinkEvent::Lost(refusal.to_string())).await?;
+                        sleep(PAUSE_AFTER_REFUSAL).await;
+                    }
+                    _ => return report(LinkEvent::Ended(refusal.to_string())).await,
+                },
+                Err(_) => {}
+            }
+        };
+        let sender;
+        (sender, requests) = mpsc::unbounded_channel();
+        signals.send(Signal::Reconnected(sender)).await.ok()?;
+    }
+}
+
+/// Tries the known address, and meanwhile looks for the host on the LAN in case it has a new one.
+async fn reach(route: &mut Route, host: &HostId, signals: &mpsc::Sender<Signal>) -> Connection {
+    let may_move = matches!(route, Route::Network(address) if !address.is_loopback());
+    let search = || async {
+        sleep(PATIENCE).await;
+        find_by_id(host).await
+    };
+    let mut moved = pin!(search());
+    let mut told = false;
+    loop {
+        let attempt = async {
+            sleep(PAUSE).await;
+            Connection::open(route, PATIENCE).await
+        };
+        tokio::select! {
+            opened = attempt => match opened {
+                Ok(connection) if connection.hello.host == *host => return connection,
+                // The secret is for one host only.
+                Ok(_) if !std::mem::replace(&mut told, true) => {
+                    _ = signals.send(Signal::Event(LinkEvent::Lost("Another host has that address now.".into()))).await;
+                }
+                _ => {}
+            },
+            address = &mut moved, if may_move => {
+                *route = Route::Network(address);
+                moved.set(search());
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Where the board, the panel beside it and the messages below go, for the largest board that fits.
+
+use four_protocol::{COLUMNS, ROWS};
+use ratatui::layout::{Rect, Size};
+
+use super::{below, centred, split_bottom};
+
+pub const SMALLEST: Size = Size::new(36, 12);
+
+/// The width and height of one cell of the board.
+const CELL_SIZES: [Size; 8] = [
+    Size::new(17, 8),
+    Size::new(15, 7),
+    Size::new(13, 6),
+    Size::new(11, 5),
+    Size::new(9, 4),
+    Size::new(7, 3),
+    Size::new(5, 2),
+    Size::new(5, 1),
+];
+const SMALLEST_CELL: Size = Size::new(3, 1);
+/// The markers and the column numbers.
+pub const HEADER_ROWS: u16 = 2;
+
+pub struct Layout {
+    pub cell: Size,
+    pub board: Rect,
+    pub panel: Rect,
+    pub messages: Rect,
+    /// `None` where the panel is tall enough to hold the keys.
+    pub keys: Option<Rect>,
+}
+
+impl Layout {
+    pub fn of(area: Rect) -> Self {
+        let is_round = |cell: Size| cell.height >= 3;
+        let board_size = |cell: Size| {
+            let rows = ROWS as u16 * cell.height - u16::from(cell.height == 2);
+            Size::new(COLUMNS as u16 * cell.width + 2, HEADER_ROWS + rows + u16::from(is_round(cell)))
+        };
+        let least_below = |cell| if is_round(cell) { 3 } else { 6 };
+        let fits = |&cell: &Size| {
+            board_size(cell).width + 22 <= area.width && board_size(cell).height + least_below(cell) <= area.height
+        };
+        let cell = CELL_SIZES.into_iter().find(fits).unwrap_or(SMALLEST_CELL);
+        let board = board_size(cell);
+        let whole = centred(area, board.width + 34, board.height + least_below(cell) + 1);
+        let gap = if whole.width - board.width > 20 { 2 } else { 1 };
+        let panel = Rect::new(whole.x + board.width + gap, whole.y, whole.width - board.width - gap, board.height);
+        let (messages, keys) = split_bottom(below(whole, board.height), if is_round(cell) { 0 } else { 2 });
+        Self {
+            cell,
+            board: Rect::from((whole.as_position(), board)),
+            panel,
+            messages,
+            keys: (!is_round(cell)).then_some(keys),
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Framed sheets over the board: the help, questions and short menus.
+
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::{Style, Stylize};
+use ratatui::symbols::border;
+use ratatui::text::Line;
+use ratatui::widgets::{Block, Widget};
+
+use super::dialog::{draw_rows, rows_width};
+use super::{Canvas, centred, split_bottom, wrap};
+use crate::app::{Confirm, Game, KeyHint, Overlay, help, words};
+
+const ASCII_BORDER: border::Set = border::Set {
+    top_left: "+",
+    top_right: "+",
+    bottom_left: "+",
+    bottom_right: "+",
+    vertical_left: "|",
+    vertical_right: "|",
+    horizontal_top: "-",
+    horizontal_bottom: "-",
+};
+
+pub fn draw_overlay(canvas: &mut Canvas, room: Rect, game: &mut Game) {
+    match &mut game.overlay {
+        Some(Overlay::Help { scroll }) => draw_help(canvas, room, scroll),
+        Some(Overlay::Confirm(confirm)) => {
+            let (title, text, action) = match confirm {
+                Confirm::StopHost => {
+                    let others = words::count(game.guests.unwrap_or_default() as u64, "other");
+                    (
+                        "Stop hosting?",
+                        format!(
+                            "Quitting stops the host for {others}. Every game is saved, and goes on when you host again."
+                        ),
+                        "quit",
+                    )
+                }
+                Confirm::Resign(_) => {
+                    ("Resign?", "Your opponent wins this round, and it cannot be undone.".into(), "resign")
+                }
+            };
+            let width = room.width.min(48);
+            let height = wrap(&text, width - 4).len() as u16 + 4;
+            let inside = frame(canvas, centred(room, width, height), title, &[("y", action), ("n", "keep playing")]);
+            canvas.paragraph(inside, &text, Style::new());
+        }
+        Some(Overlay::Reactions(dialog) | Overlay::Tables(dialog)) => {
+            let area = centred(room, (rows_width(dialog) + 4).max(36), dialog.rows.len() as u16 + 4);
+            let inside =
+                frame(canvas, area, &dialog.title, &[("Up/Down", "move"), ("Enter", "choose"), ("Esc", "close")]);
+            draw_rows(canvas, Rect { height: inside.height.min(dialog.rows.len() as u16), ..inside }, dialog);
+        }
+        _ => {}
+    }
+}
+
+/// Returns the room inside.
+fn frame(canvas: &mut Canvas, area: Rect, title: &str, keys: &[KeyHint]) -> Rect {
+    canvas.clear(area);
+    let block = Block::bordered()
+        .border_set(canvas.theme.pick(border::ROUNDED, ASCII_BORDER))
+        .title(format!(" {title} ").bold());
+    block.render(area, &mut canvas.buffer);
+    let (inside, last_row) = split_bottom(area.inner(Margin::new(2, 1)), 1);
+    canvas.keys(last_row, keys);
+    inside
+}
+
+/// Also keeps `scroll` within the text, whose length only the view knows.
+fn draw_help(canvas: &mut Canvas, room: Rect, scroll: &mut usize) {
+    let inside = frame(canvas, room, "Help", &[("Up/Down", "more: rules and tips"), ("Esc", "close")]);
+    let mut lines: Vec<Line> = vec!["Keys".bold().into()];
+    let mut add = |lead: String, text: &str| {
+        let indent = " ".repeat(lead.len());
+        for (number, part) in wrap(text, inside.width.saturating_sub(lead.len() as u16)).into_iter().enumerate() {
+            lines.push(Line::from(vec![
+                if number == 0 { lead.clone().bold() } else { indent.clone().into() },
+                part.into(),
+            ]));
+        }
+    };
+    help::COMMANDS
+        .iter()
+        .filter(|(key, ..)| !key.is_empty())
+        .for_each(|(key, _, action)| add(format!("{key:14}"), action));
+    for (heading, sentences) in [("Rules", help::RULES), ("Strategy tips", help::TIPS)] {
+        add(String::new(), "");
+        add(heading.into(), "");
+        sentences.iter().for_each(|sentence| add("- ".into(), sentence));
+    }
+    *scroll = lines.len().saturating_sub(inside.height.into()).min(*scroll);
+    lines.into_iter().skip(*scroll).fold(inside, |rest, line| canvas.line(rest, line));
+}

@@ -1,0 +1,66 @@
+//! `four export` and `four import`.
+
+use std::fs;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use clap::Args;
+use four_server::Part;
+
+#[derive(Args)]
+struct Which {
+    /// The games of `four local` and `four play` instead of the host's
+    #[arg(long)]
+    solo: bool,
+}
+
+impl Which {
+    fn part(&self) -> Part {
+        if self.solo { Part::Solo } else { Part::Host }
+    }
+}
+
+#[derive(Args)]
+pub struct Export {
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Export {
+    pub fn run(self, data: &Path) -> Result<()> {
+        four_server::export(data, self.which.part(), &mut BufWriter::new(io::stdout().lock()))
+    }
+}
+
+#[derive(Args)]
+pub struct Import {
+    /// What `four export` wrote, or a host's backup.jsonl; - for standard input
+    file: PathBuf,
+    /// Move the games that are already here aside, instead of stopping
+    #[arg(long)]
+    replace: bool,
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Import {
+    pub fn run(self, data: &Path) -> Result<()> {
+        let mut bytes = Vec::new();
+        let read = if self.file == Path::new("-") {
+            io::stdin().read_to_end(&mut bytes).map(drop)
+        } else {
+            fs::read(&self.file).map(|all| bytes = all)
+        };
+        read.map_err(|cause| {
+            anyhow!("cannot read {}: {cause}. Name a file that `four export` wrote", self.file.display())
+        })?;
+        let imported = four_server::import(data, self.which.part(), &bytes, self.replace)?;
+        writeln!(io::stdout(), "Imported {} table(s) and {} round(s).", imported.tables, imported.rounds)?;
+        imported
+            .kept_aside
+            .map(|path| writeln!(io::stdout(), "What was here before is kept in {}.", path.display()))
+            .transpose()?;
+        Ok(())
+    }
+}

@@ -1,0 +1,106 @@
+//! The commands, and which file runs each.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+use four_client::Start;
+
+use crate::flags::Display;
+use crate::{archive, free, history, logging, manual, play, serve, solve};
+
+const EXAMPLES: &str = "\
+Examples:
+  four                     open the home screen
+  four host                host a game and play in it
+  four join                find a game on this network
+  four join 192.168.1.20   join the game at that address
+  four play --level 5      play the perfect engine
+  four review 4453         see which moves changed the verdict
+
+Set RUST_LOG (for example to debug) for logs on standard error.";
+
+/// Four in a Row on your network: in terminals, on phones, and against a perfect engine
+#[derive(Parser)]
+#[command(name = "four", version, after_help = EXAMPLES)]
+pub struct Cli {
+    /// The folder for everything saved [default: the platform's data folder]
+    #[arg(long, global = true, env = "FOUR_DATA", value_name = "DIR", display_order = 100)]
+    data: Option<PathBuf>,
+    #[command(flatten)]
+    display: Display,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Host a game and play in it
+    #[command(
+        after_help = "Examples:\n  four host\n  four host --private --name Ann\n  four host --listen 0.0.0.0:9000"
+    )]
+    Host(play::Host),
+    /// Host without a screen; logs go to standard error
+    #[command(after_help = "Example:\n  four serve --private --data /srv/four")]
+    Serve(serve::Serve),
+    /// Play at a host; without an address, find one on this network
+    #[command(after_help = "Examples:\n  four join\n  four join 192.168.1.20 --name Bob --table den")]
+    Join(play::Visit),
+    /// Watch a game; without an address, find one on this network
+    Watch(play::Visit),
+    /// Two players at one keyboard
+    #[command(after_help = "Example:\n  printf '4\\n4\\nboard\\n' | four local --plain")]
+    Local(play::Local),
+    /// Play the computer
+    #[command(after_help = "Example:\n  four play --level 3 --seat 2")]
+    Play(play::Computer),
+    /// Print the rounds that you have finished
+    History(history::History),
+    /// Step through a round, and see which moves changed its verdict
+    Review(play::Review),
+    /// Print the verdict or the score of each line of moves
+    Solve(solve::Solve),
+    /// Write a stopped host's tables, seats and rounds as JSON Lines
+    #[command(after_help = "Example:\n  four export > games.jsonl")]
+    Export(archive::Export),
+    /// Make an export this machine's host
+    Import(archive::Import),
+    /// Free the seats of a stopped host's table, for players who have lost their secrets
+    Free(free::Free),
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  four completions bash > ~/.local/share/bash-completion/completions/four")]
+    Completions(manual::Completions),
+    /// Print the man page
+    Man(manual::Man),
+}
+
+impl Cli {
+    pub fn run(self) -> Result<ExitCode> {
+        logging::start(matches!(self.command, Some(Command::Serve(_))));
+        let data = || {
+            let usual =
+                || Some(directories::ProjectDirs::from("", "", "four-in-a-row")?.data_local_dir().to_path_buf());
+            self.data.clone().or_else(usual).context("this user has no home folder. Name a data folder with --data DIR")
+        };
+        let client = || Ok::<_, anyhow::Error>(self.display.options(data()?));
+        match self.command {
+            None => play::run(Start::Home, client()?),
+            Some(Command::Host(host)) => host.run(client()?),
+            Some(Command::Serve(serve)) => serve.run(data()?),
+            Some(Command::Join(visit)) => visit.run(Start::Join, client()?),
+            Some(Command::Watch(visit)) => visit.run(Start::Watch, client()?),
+            Some(Command::Local(local)) => local.run(client()?),
+            Some(Command::Play(computer)) => computer.run(client()?),
+            Some(Command::History(history)) => history.run(&data()?),
+            Some(Command::Review(review)) => review.run(client()?),
+            Some(Command::Solve(solve)) => return solve.run(),
+            Some(Command::Export(export)) => export.run(&data()?),
+            Some(Command::Import(import)) => import.run(&data()?),
+            Some(Command::Free(free)) => free.run(&data()?),
+            Some(Command::Completions(completions)) => completions.run(),
+            Some(Command::Man(man)) => man.run(),
+        }?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
