@@ -29,6 +29,6 @@ pub use engine::{Engine, Settings};
 pub mod workshop {
     pub use crate::book::Book;
     pub use crate::position::Position;
-    pub use crate::search::{Kernel, Table, Weights};
+    pub use crate::search::{FEATURES, Kernel, Table, Weights};
     pub use crate::solver::Solver;
 }

@@ -16,7 +16,7 @@ use four_rules::bits::STRIDE;
 pub use self::bounds::Bounds;
 pub use self::crew::Crew;
 pub use self::machine::Kernel;
-pub use self::order::Weights;
+pub use self::order::{FEATURES, Weights};
 pub use self::table::Table;
 use crate::Cancel;
 use crate::book::Book;

@@ -11,7 +11,7 @@ use super::pairing::Pairing;
 use super::{LANES, Node};
 use crate::position::{ABOVE_BOARD, ODD_ROWS, completions, under};
 
-const FEATURES: usize = 16;
+pub const FEATURES: usize = 16;
 /// The left half of the board with the centre column; the right half mirrors it.
 const HALF_BOARD: usize = COLUMNS.div_ceil(2) * ROWS;
 

@@ -49,3 +49,39 @@ pub fn pair_up(position: Position, threats: u64, first_player_waits: bool) -> Pa
     let ceiling = if fatal != 0 { -i64::from(win_with(last_disc)) } else { -i64::from(waiter_lines != 0) };
     Pairing { mover_lines, waiter_lines, ceiling }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+
+    fn minimax(position: Position, known: &mut HashMap<Position, i32>) -> i32 {
+        if let Some(score) = position.evident_score().or_else(|| known.get(&position).copied()) {
+            return score;
+        }
+        let score = position.moves().map(|(_, landing)| -minimax(position.after(landing), known)).max().unwrap();
+        known.insert(position, score);
+        score
+    }
+
+    #[test]
+    fn no_score_exceeds_its_ceiling() {
+        let mut chance = fastrand::Rng::with_seed(1);
+        let mut proofs = [0; 2];
+        for _ in 0..4000 {
+            let (mut position, mut known) = (Position::default(), HashMap::new());
+            while position.evident_score().is_none() {
+                let (threats, first_player_waits) = (position.waiter_threats(), position.discs() % 2 == 1);
+                let pairing = pair_up(position, threats, first_player_waits);
+                if position.discs() >= 24 && pairing.mover_lines == 0 {
+                    assert!(i64::from(minimax(position, &mut known)) <= pairing.ceiling, "{position:?}");
+                    proofs[usize::from(first_player_waits)] += u32::from(pairing.ceiling < 0);
+                }
+                let safe = position.moves().filter(|&(_, landing)| landing & position.safe_landings(threats) != 0);
+                position = position.after(chance.choice(safe.collect::<Vec<_>>()).unwrap().1);
+            }
+        }
+        assert!(proofs.iter().all(|&wins| wins > 200), "too few wins were proven for either player: {proofs:?}");
+    }
+}

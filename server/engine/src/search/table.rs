@@ -128,3 +128,38 @@ impl Place<'_> {
         [Slot(self.bucket[0].load(Relaxed)), Slot(self.bucket[1].load(Relaxed))]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bounds_on_one_position_add_up() {
+        let table = Table::new(1);
+        let place = table.slots().place(hash(12345));
+        assert_eq!(place.bounds(), Bounds::UNKNOWN);
+        place.record(Bounds::proven(-3, true), 1);
+        place.record(Bounds::proven(5, false), 1);
+        assert_eq!(place.bounds(), Bounds { lower: -3, upper: 4 });
+    }
+
+    #[test]
+    fn a_flood_of_cheap_entries_neither_evicts_a_costly_one_nor_answers_for_others() {
+        let (table, mut chance) = (Table::new(1), fastrand::Rng::with_seed(1));
+        let place = |key| table.slots().place(hash(key));
+        place(1).record(Bounds::proven(7, true), 1000);
+        for _ in 0..1_000_000 {
+            let key = chance.u64(2..1 << KEY_BITS);
+            assert_eq!(place(key).bounds(), Bounds::UNKNOWN);
+            place(key).record(Bounds::proven(1, true), 10);
+            assert_eq!(place(key).bounds().lower, 1);
+            assert_eq!(place(key ^ 1 << chance.u32(..KEY_BITS)).bounds(), Bounds::UNKNOWN);
+        }
+        assert_eq!(place(1).bounds().lower, 7);
+    }
+
+    #[test]
+    fn an_impossible_size_gives_a_smaller_table() {
+        assert!(!Table::new(usize::MAX).slots().0.is_empty());
+    }
+}

@@ -1,0 +1,80 @@
+//! What players notice, with the default settings: how long they wait, and how the levels compare.
+//!
+//! `cargo bench -p four-engine --bench play -- [waits] [cancel] [levels]`
+
+#[path = "../tests/common/mod.rs"]
+mod common;
+
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use four_engine::{Cancel, Cancelled, Engine, Settings};
+use four_rules::Board;
+
+const ROUNDS: u64 = 200;
+const MIDDLE_LEVELS: [u8; 3] = [2, 3, 4];
+
+fn main() {
+    let parts: Vec<_> = env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
+    for (name, part) in [("waits", waits as fn()), ("cancel", cancellation), ("levels", levels)] {
+        if parts.is_empty() || parts.iter().any(|each| each == name) {
+            part();
+        }
+    }
+}
+
+fn waits() {
+    let mut engine = Engine::new(Settings::default());
+    let pairing = |seed: u64| [seed % 3, seed / 3 % 3].map(|index| MIDDLE_LEVELS[index as usize]);
+    let rounds: Vec<_> = (0..ROUNDS).map(|seed| common::round(&mut engine, pairing(seed), seed)).collect();
+    let every: Vec<_> = rounds.iter().flat_map(common::positions).collect();
+    let sample: Vec<_> = every.iter().step_by(10).cloned().collect();
+    let never = Cancel::default();
+    report("all seven columns", time_each(&every, |engine, board| engine.columns(board, &never)));
+    report("review", time_each(&rounds, |engine, board| engine.review(board, ["Ann", "Bob"], &never, |_, _| {})));
+    report("hint", time_each(&sample, |engine, board| engine.hint(board, &never)));
+    report("perfect move", time_each(&sample, |engine, board| engine.choose(board, common::level(5), 0, &never)));
+    report("expert move", time_each(&sample, |engine, board| engine.choose(board, common::level(4), 0, &never)));
+}
+
+/// The worst case: a new engine each time, which has nothing in its table and has yet to allocate it.
+fn time_each<T>(boards: &[Board], ask: impl Fn(&mut Engine, &Board) -> Result<T, Cancelled>) -> Vec<Duration> {
+    let time = |board| {
+        let mut engine = Engine::new(Settings::default());
+        let start = Instant::now();
+        ask(&mut engine, board).expect("nothing cancels it");
+        start.elapsed()
+    };
+    boards.iter().map(time).collect()
+}
+
+/// From the call of `cancel` until the search has returned, at moments spread over its first 50 ms.
+fn cancellation() {
+    let delay = |moment: u64| {
+        let (mut engine, cancel) = (Engine::new(Settings { book: false, ..Settings::default() }), Cancel::default());
+        thread::scope(|scope| {
+            let search = scope.spawn(|| (engine.score(&Board::default(), &cancel), Instant::now()));
+            thread::sleep(Duration::from_micros(250 * moment));
+            let cancelled = Instant::now();
+            cancel.cancel();
+            let (answer, returned) = search.join().expect("the search panicked");
+            assert_eq!(answer, Err(Cancelled));
+            returned - cancelled
+        })
+    };
+    report("cancelling", (0..200).map(delay).collect());
+}
+
+fn levels() {
+    let mut engine = Engine::new(Settings::default());
+    for upper in 2..=5 {
+        let share = common::share_against_level_below(&mut engine, upper, ROUNDS);
+        println!("level {upper} against level {}: {:.1}% of {ROUNDS} rounds", upper - 1, 100.0 * share);
+    }
+}
+
+fn report(name: &str, mut times: Vec<Duration>) {
+    times.sort();
+    let [median, p99, most] = [50, 99, 100].map(|percent| times[(times.len() * percent).div_ceil(100) - 1]);
+    println!("{name}: {} times, median {median:.2?}, 99th percentile {p99:.2?}, most {most:.2?}", times.len());
+}

@@ -1,0 +1,145 @@
+//! `four solve`, as a script would run it.
+
+use std::io::{Read, Write};
+use std::process::{Child, Command, Stdio};
+
+const FOUR: &str = env!("CARGO_BIN_EXE_four");
+
+struct Run {
+    code: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+fn start(arguments: &[&str]) -> Child {
+    let mut command = Command::new(FOUR);
+    command.arg("solve").args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.spawn().unwrap()
+}
+
+fn finish(mut child: Child, input: &[u8]) -> Run {
+    // A command that ends without reading closes the pipe.
+    let _ = child.stdin.take().unwrap().write_all(input);
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+fn solve(arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
+    finish(start(arguments), input.as_ref())
+}
+
+#[track_caller]
+fn assert_prints(run: Run, stdout: &str) {
+    assert_eq!((run.code, &*run.stdout, &*run.stderr), (Some(0), stdout, ""));
+}
+
+#[test]
+fn it_prints_the_verdict_for_the_player_to_move() {
+    assert_prints(solve(&[], "4\n3\n1\n4455"), "4 -1\n3 0\n1 1\n4455 1\n");
+    assert_prints(solve(&["-"], "4\n"), "4 -1\n");
+    assert_prints(solve(&[], ""), "");
+}
+
+#[test]
+fn an_exact_score_counts_the_winners_discs() {
+    // Player 1 wins with a fourth disc in all three: at once, after making two threats, and despite a block.
+    for flags in [&["--exact"][..], &["--exact", "--no-book", "--threads", "1"], &["--exact", "--threads", "3"]] {
+        assert_prints(solve(flags, "121212\n4455\n44553\n"), "121212 18\n4455 18\n44553 -18\n");
+    }
+}
+
+#[test]
+fn the_book_changes_no_verdict() {
+    let positions = "44443322\n12345671\n4453362\n";
+    assert_prints(solve(&["--no-book"], positions), &solve(&[], positions).stdout);
+}
+
+#[test]
+fn it_reads_files_as_people_save_them() {
+    let text = "\u{feff}4 -1 anything\r\n\r\n \t\r\n# openings\r\n  3\t0\r\"1\",1\n,,\n\u{feff}44;x";
+    let utf16 = |bytes: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+    let unmarked = text.trim_start_matches('\u{feff}');
+    let latin1 = b"4 caf\xe9\n3\n1\n44\n".to_vec();
+    let long_lines = format!("4 {0}\n{1}3\n1\n44", "x".repeat(100_000), " ".repeat(5000)).into_bytes();
+    let (little, big) = (u16::to_le_bytes, u16::to_be_bytes);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("my positions.txt");
+    for bytes in [text.into(), utf16(little, text), utf16(big, text), utf16(little, unmarked), latin1, long_lines] {
+        std::fs::write(&path, bytes).unwrap();
+        assert_prints(solve(&[path.to_str().unwrap()], ""), "4 -1\n3 0\n1 1\n44 1\n");
+    }
+}
+
+#[test]
+fn a_bad_line_is_reported_with_its_move_and_the_rest_go_on() {
+    let drawn = "121212212121343434434343565656656565777777";
+    let run =
+        solve(&[], format!("4\r\n\r\n448\r\n4444444\r\n1212121\r\n12121213\r\n{drawn}\r\n,4\r\n4,4,5,3\r\n3\r\n"));
+    assert_eq!((run.code, &*run.stdout), (Some(1), "4 -1\n3 0\n"));
+    let expected = [
+        "line 3: move 3 is '8', which is not a column from 1 to 7",
+        "line 4: move 7 cannot be played: column 4 is full",
+        "line 5: move 7 wins the round for Player 1, so nothing is left to solve",
+        "line 6: move 8 cannot be played: the round is already over",
+        "line 7: move 42 fills the board, so nothing is left to solve",
+        "line 8: move 1 is missing; start the line with the columns played, such as 4453",
+        "line 9: move 2 is set apart; write the columns together, such as 4453",
+    ];
+    assert_eq!(run.stderr.lines().collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn no_control_character_is_echoed() {
+    let run = solve(&[], b"4\x1b[2J\n\x07\n4\xe2\x80\xae\n\xff4\n3 \x1b[2J\n");
+    assert_eq!((run.code, &*run.stdout), (Some(1), "3 0\n"));
+    assert_eq!(run.stderr.lines().count(), 4);
+    assert!(!run.stderr.contains(['\x1b', '\x07', '\u{202e}']), "{:?}", run.stderr);
+    assert!(run.stderr.contains("save the file as UTF-8"), "{}", run.stderr);
+}
+
+#[test]
+fn an_unreadable_file_fails_and_a_wrong_flag_is_a_usage_error() {
+    let folder = tempfile::tempdir().unwrap();
+    for path in [folder.path().join("missing.txt"), folder.path().into()] {
+        let run = solve(&[path.to_str().unwrap()], "");
+        assert_eq!(run.code, Some(1));
+        assert!(run.stderr.contains(&format!("cannot read {}", path.display())), "{}", run.stderr);
+    }
+    assert_eq!(solve(&["--threads", "0"], "").code, Some(2));
+}
+
+#[test]
+fn it_answers_line_by_line_and_ends_quietly_when_the_reader_leaves() {
+    let mut child = start(&[]);
+    child.stdin.as_mut().unwrap().write_all(b"3\n").unwrap();
+    let mut answer = [0; 4];
+    child.stdout.take().unwrap().read_exact(&mut answer).unwrap();
+    assert_eq!(&answer, b"3 0\n");
+    assert_prints(finish(child, b"4\n4\n"), "");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_terminal_gets_a_progress_bar() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "121212\n4\n").unwrap();
+    let terminal = portable_pty::native_pty_system().openpty(portable_pty::PtySize::default()).unwrap();
+    let mut command = portable_pty::CommandBuilder::new(FOUR);
+    command.args(["solve", "--exact", "--no-book", "--threads", "1", file.path().to_str().unwrap()]);
+    command.env("TERM", "xterm");
+    let mut child = terminal.slave.spawn_command(command).unwrap();
+    drop(terminal.slave);
+
+    // The second line takes long enough for the bar to show that the first is done.
+    let (mut screen, mut shown) = (terminal.master.try_clone_reader().unwrap(), String::new());
+    let mut bytes = [0; 1024];
+    while !shown.contains("1/2 lines")
+        && let Ok(count @ 1..) = screen.read(&mut bytes)
+    {
+        shown += &String::from_utf8_lossy(&bytes[..count]);
+    }
+    let _ = child.kill();
+    child.wait().unwrap();
+    assert!(shown.contains("121212 18") && shown.contains("1/2 lines"), "{shown:?}");
+}
