@@ -108,22 +108,17 @@ fn progress_bar(file: Option<&Path>) -> ProgressBar {
 
 /// The unfinished position that a line starts with, or `None` for a blank line.
 fn read_position(line: &str) -> anyhow::Result<Option<Board>> {
-    // Files that were joined have byte order marks in the middle, and spreadsheets add quotes and separators.
-    let padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '"' | '\'');
-    let separator = |c: char| padding(c) || matches!(c, ',' | ';' | '|' | '#');
-    let line = line.trim_start_matches(padding);
-    if line.starts_with('#') || line.chars().all(separator) {
+    let line = line.trim_start_matches(is_padding);
+    // The space tells a comment from a spreadsheet's `#N/A`.
+    if line.starts_with("# ") || line.chars().all(is_separator) {
         return Ok(None);
     }
-    let (word, rest) = line.split_once(separator).unwrap_or((line, ""));
+    let word = line.split(is_separator).next().unwrap_or_default();
     if word.is_empty() {
         bail!("move 1 is missing; start the line with the columns played, such as 4453");
     }
-    // `4 4 5 3` would pass for the position `4` with remarks. `4 1` does stay a position and its score.
-    let is_column = |word: &str| word.parse::<Moves>().is_ok_and(|moves| moves.len() == 1);
-    let following = rest.split(separator).filter(|word| !word.is_empty());
-    if is_column(word) && following.take(2).filter(|word| is_column(word)).count() == 2 {
-        bail!("move 2 is set apart; write the columns together, such as 4453");
+    if is_broken_up(word, &line[word.len()..]) {
+        bail!("move {} is set apart; write the columns together, such as 4453", word.len() + 1);
     }
     let moves: Moves = word.parse().map_err(|problem| match word.contains(char::REPLACEMENT_CHARACTER) {
         true => anyhow!("{problem}; save the file as UTF-8 text"),
@@ -136,6 +131,26 @@ fn read_position(line: &str) -> anyhow::Result<Option<Board>> {
             bail!("move {} wins the round for Player {player}, so nothing is left to solve", moves.len())
         }
         Some(Outcome::Drawn) => bail!("move {} fills the board, so nothing is left to solve", COLUMNS * ROWS),
+    }
+}
+
+/// Files that were joined have byte order marks in the middle, and spreadsheets add quotes.
+fn is_padding(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{feff}' | '"' | '\'')
+}
+
+fn is_separator(character: char) -> bool {
+    is_padding(character) || matches!(character, ',' | ';' | '|' | '#')
+}
+
+/// `4 4 5 3` and a spreadsheet's `4,453` would pass for the position `4` with remarks. `4 1` is that and its score.
+fn is_broken_up(word: &str, rest: &str) -> bool {
+    let columns = |word: &str| word.parse::<Moves>().map_or(0, |moves| moves.len());
+    let mut following = rest.split(is_separator).filter(|word| !word.is_empty()).map(columns);
+    match (columns(word), following.next(), following.next()) {
+        (1, Some(1), Some(1)) => true,
+        (1..=3, Some(3), _) => rest.starts_with(','),
+        _ => false,
     }
 }
 

@@ -74,8 +74,12 @@ fn it_reads_files_as_people_save_them() {
 #[test]
 fn a_bad_line_is_reported_with_its_move_and_the_rest_go_on() {
     let drawn = "121212212121343434434343565656656565777777";
-    let run =
-        solve(&[], format!("4\r\n\r\n448\r\n4444444\r\n1212121\r\n12121213\r\n{drawn}\r\n,4\r\n4,4,5,3\r\n3\r\n"));
+    let run = solve(
+        &[],
+        format!(
+            "4\r\n\r\n448\r\n4444444\r\n1212121\r\n12121213\r\n{drawn}\r\n,4\r\n4,4,5,3\r\n44,531\r\n#N/A\r\n3\r\n"
+        ),
+    );
     assert_eq!((run.code, &*run.stdout), (Some(1), "4 -1\n3 0\n"));
     let expected = [
         "line 3: move 3 is '8', which is not a column from 1 to 7",
@@ -85,6 +89,8 @@ fn a_bad_line_is_reported_with_its_move_and_the_rest_go_on() {
         "line 7: move 42 fills the board, so nothing is left to solve",
         "line 8: move 1 is missing; start the line with the columns played, such as 4453",
         "line 9: move 2 is set apart; write the columns together, such as 4453",
+        "line 10: move 3 is set apart; write the columns together, such as 4453",
+        "line 11: move 1 is missing; start the line with the columns played, such as 4453",
     ];
     assert_eq!(run.stderr.lines().collect::<Vec<_>>(), expected);
 }

@@ -5,6 +5,7 @@
 #[path = "../tests/common/mod.rs"]
 mod common;
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
@@ -27,6 +28,8 @@ fn waits() {
     let mut engine = Engine::new(Settings::default());
     let pairing = |seed: u64| [seed % 3, seed / 3 % 3].map(|index| MIDDLE_LEVELS[index as usize]);
     let rounds: Vec<_> = (0..ROUNDS).map(|seed| common::round(&mut engine, pairing(seed), seed)).collect();
+    let different: HashSet<_> = rounds.iter().map(Board::moves).collect();
+    println!("{ROUNDS} rounds between levels {MIDDLE_LEVELS:?}, {} different", different.len());
     let every: Vec<_> = rounds.iter().flat_map(common::positions).collect();
     let sample: Vec<_> = every.iter().step_by(10).cloned().collect();
     let never = Cancel::default();

@@ -46,9 +46,13 @@ fn tactic(position: Position, Plan { column, landing, verdict, .. }: Plan) -> Op
         let why = format!("Column {column} forces a block in column {stack}, and you win on top of it.");
         return Some((why, landing | lines_through(next.waiter(), gap | gap << 1).cells));
     }
-    // What the opponent would do if it were their turn, where this move takes all of it away.
+    // What the opponent would do if it were their turn, where this move prevents it and does not just put it off.
     let passed = Position { mover: position.waiter(), ..position };
-    let looming = double_threats(passed).next().filter(|_| double_threats(next).next().is_none())?;
+    let looming = double_threats(passed).next()?;
+    let puts_off = next.waiter_threats() & next.landings() != 0 && landing & looming.cells == 0;
+    if puts_off || double_threats(next).next().is_some() {
+        return None;
+    }
     let kept = match verdict {
         Verdict::Win => "keeps your win",
         Verdict::Draw => "holds the draw",
