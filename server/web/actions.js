@@ -56,8 +56,10 @@ const anywhere = {
 
 /** @param {string} id @param {() => void} action */
 function bind(id, action) {
-	byId(id).onclick = () => {
+	byId(id).onclick = ({ detail }) => {
 		closeDialog();
+		// A clicked button keeps no unseen focus, where a later Enter would press it again.
+		if (detail) byId(id).blur();
 		action();
 		draw();
 	};

@@ -19,7 +19,7 @@ export function createBoard(root, tag) {
 	const columns = [1, 2, 3, 4, 5, 6, 7].map((number) => {
 		const label = make("span", "label", `${number}`);
 		const cells = Array.from({ length: ROWS }, () => make("span", "cell"));
-		return { number, label, cells, element: make(tag, "column", label, ...[...cells].reverse()) };
+		return { number, cells, element: make(tag, "column", label, ...[...cells].reverse()) };
 	});
 	root.append(...columns.map(({ element }) => element));
 	/** @type {string | undefined} */
@@ -29,10 +29,10 @@ export function createBoard(root, tag) {
 	function draw({ moves, names, winning, marked = [], best = [], verdicts = [] }) {
 		const isNextMove = moves.slice(0, -1) === drawn;
 		drawn = moves;
-		for (const { number, label, cells, element } of columns) {
+		for (const { number, cells, element } of columns) {
 			const stack = [...moves].flatMap((column, move) => (Number(column) === number ? [move] : []));
 			const verdict = verdicts[number - 1];
-			label.textContent = verdict ? `${number}\n${verdict}` : `${number}`;
+
 			element.classList.toggle("best", best.includes(number));
 			const contents = stack.length ? `From the bottom: ${stack.map((move) => names[move % 2]).join(", ")}` : "Empty";
 			element.setAttribute("aria-description", verdict ? `${contents}. Hint: ${verdict}` : contents);
@@ -47,10 +47,11 @@ export function createBoard(root, tag) {
 					marked: marked.some(isHere),
 				};
 				for (const [state, isOn] of Object.entries(states)) cell.classList.toggle(state, isOn);
+				cell.dataset.verdict = (states.landing && verdict) || "";
 				const side = `p${(stack[below] % 2) + 1}`;
 				if (below >= stack.length) cell.replaceChildren();
 				else if (!cell.querySelector(`.${side}`)) {
-					cell.style.setProperty("--rows", `${ROWS - below}`);
+					cell.style.setProperty("--depth", `${ROWS - below}`);
 					cell.replaceChildren(make("i", `disc ${side}${isLast && isNextMove ? " falling" : ""}`));
 				}
 			});

@@ -32,10 +32,12 @@ addEventListener("keydown", (event) => {
 	if (key === "Enter" && repeat) event.preventDefault();
 	if (openDialog() || event.ctrlKey || event.altKey || event.metaKey) return;
 	const towards = { ArrowLeft: chosen - 1, ArrowRight: chosen + 1, Home: 0, End: 6 }[key];
-	const isOnBoard = target === document.body || board.columns.some((column) => column === target);
+	const isPush = key === "Enter" || key === " ";
 	if (towards !== undefined) focusColumn(towards);
-	else if (/^[1-7]$/.test(key) || (isOnBoard && (key === "Enter" || key === " "))) {
-		focusColumn(Number(key) ? Number(key) - 1 : chosen);
+	// Nothing drops in a column that the player has not seen chosen.
+	else if (isPush && target === document.body) focusColumn();
+	else if (/^[1-7]$/.test(key) || (isPush && target === board.columns[chosen])) {
+		if (!isPush) focusColumn(Number(key) - 1);
 		if (!repeat) drop(chosen + 1);
 	} else {
 		const shortcut = document.querySelector(`[aria-keyshortcuts="${CSS.escape(key.toLowerCase())}"]:not([hidden])`);

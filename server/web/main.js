@@ -22,7 +22,7 @@ function hearState(state) {
 	const hasChanged = hasMoved || before.rev !== state.rev || before.status !== state.status;
 	const offer = state.offer && state.offer.id !== before?.offer?.id ? asking(state, state.offer) : "";
 	Object.assign(session, { state, link: "up", dropping: false }, hasChanged && { hint: null, thinking: null });
-	if (before?.offer && !state.offer) Object.assign(session, { claiming: false, answered: 0 });
+	if (!state.offer && (before?.offer || state.you)) Object.assign(session, { claiming: false, answered: 0 });
 	if (state.you && isOver(state)) record(roundOf(state));
 	if (hasMoved) refreshTables();
 	const outcome = hasChanged ? `${resultNote(state)} ${standing(state)}` : "";
@@ -35,6 +35,10 @@ function hear(reply) {
 	switch (reply.type) {
 		case "hello":
 			if (reply.host !== host) session.state = null;
+			if (!session.state && session.link === "lost") {
+				session.link = "connecting";
+				announce("");
+			}
 			return greet(reply);
 		case "state":
 			return hearState(reply);
@@ -77,8 +81,8 @@ link.addEventListener("reply", (event) => {
 });
 
 const BREAKS = {
-	lost: "The host does not answer. Your seat is kept.",
-	replaced: "Your seat was resumed in another tab.",
+	lost: "The host does not answer. The game is saved there.",
+	replaced: "Your seat was resumed in another tab or window.",
 };
 for (const [cause, text] of Object.entries(BREAKS)) {
 	link.addEventListener(cause, () => {

@@ -5,7 +5,7 @@ import { name, who } from "./words.js";
 
 /** @param {State | null} before @param {State} now */
 export function news(before, now) {
-	if (before?.table !== now.table || !before.you !== !now.you) {
+	if (before?.table !== now.table || session.link === "replaced" || !before.you !== !now.you) {
 		return [now.you ? `You are ${name(now, now.you)}, Player ${now.you}.` : "You are watching."];
 	}
 	const heard = session.link === "up" ? [] : ["Connected again."];

@@ -14,7 +14,7 @@ export function drawOffer() {
 	if (identity === shown) return;
 	shown = identity;
 	const panel = byId("offer");
-	if (panel.contains(document.activeElement)) focusColumn();
+	if (panel.querySelector(":focus-visible")) focusColumn();
 	panel.replaceChildren();
 	if (!offer) return;
 
@@ -29,8 +29,8 @@ export function drawOffer() {
 			accept ? "primary" : "",
 		);
 		element.ariaKeyShortcuts = accept ? "y" : "n";
-		element.toggleAttribute("disabled", accept);
-		if (accept) setTimeout(() => element.removeAttribute("disabled"), TIME_TO_READ_MS);
+		element.toggleAttribute("disabled", true);
+		setTimeout(() => element.removeAttribute("disabled"), TIME_TO_READ_MS);
 		return element;
 	};
 	const answers = make("div", "row");

@@ -53,6 +53,7 @@ function showMove(number) {
 	byId("strip").replaceChildren(
 		...steps.map(({ leader }, index) => make("i", `lead${leader}${index + 1 === shown ? " now" : ""}`)),
 	);
+	byId("legend").textContent = steps.length ? `Winning: ${names[0]} above, ${names[1]} below` : "";
 	byId("turning").hidden = !turningPoints().length;
 }
 

@@ -28,23 +28,24 @@ export function start() {
 
 export function startAsAnotherPlayer() {
 	keepInTab({ player: `${Number(tab.player ?? 1) + 1}` });
-	me.name = read(key("name"));
+	Object.assign(me, { name: read(key("name")), secret: "" });
 	start();
 }
 
 /** @param {{host: string, private: boolean}} hello */
 export function greet(hello) {
+	if (hello.host !== host) me.secret = "";
 	host = hello.host;
 	if (tab.host && tab.host !== host) {
 		me.table = seatedAt = "";
 		keepInTab({ watch: "" });
 	}
 	keepInTab({ host });
-	const known = read(key(`secret:${host}`));
-	me.secret = known || randomId();
+	me.secret ||= read(key(`secret:${host}`)) || randomId();
 	write(key(`secret:${host}`), me.secret);
 	// Another tab took the seat while this one was cut off.
-	if (seatedAt && read(key(`tab:${seatedAt}`)) !== thisTab) standDown();
+	const sitter = seatedAt && read(key(`tab:${seatedAt}`));
+	if (sitter && sitter !== thisTab) standDown();
 	else if (!needsDetails) join();
 	else if (hello.private && !me.code) reveal("code", true);
 }

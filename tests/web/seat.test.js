@@ -1,0 +1,172 @@
+// Getting a seat, and keeping it.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { arrive, newDevice, openTab, play } from "./support/browser.js";
+import { startHost } from "./support/four.js";
+import { startRelay } from "./support/relay.js";
+import { eventually } from "./support/wait.js";
+
+async function behindRelay(t) {
+	const host = await startHost(t);
+	const relay = await startRelay(t, host);
+	return { host, relay, ann: await arrive(t, relay.url, "Ann"), bob: await arrive(t, host.url, "Bob") };
+}
+
+test("a link that goes silent is noticed within 10 s, and a drop whose answer was lost is there once", async (t) => {
+	const { relay, ann, bob } = await behindRelay(t);
+	await ann.shows("#standing", /Your turn/);
+	relay.loseAnswers();
+	const since = Date.now();
+	await ann.column(4).tap();
+	await bob.hasBoard("4");
+	await ann.hasBoard("4");
+	assert.ok(Date.now() - since < 13_000, "10 s of silence, and the time to reconnect");
+	await play([ann, bob], "5", "4");
+	assert.deepEqual(ann.sent, ["join", "drop", "join"]);
+});
+
+test("a phone that slept returns to its seat and hears what it missed", async (t) => {
+	const { relay, ann, bob } = await behindRelay(t);
+	await play([ann, bob], "4");
+	const devtools = await ann.page.context().newCDPSession(ann.page);
+	await devtools.send("Page.setWebLifecycleState", { state: "frozen" });
+	relay.cut();
+	await bob.shows("#news", /Ann is away/);
+	await bob.column(3).tap();
+	await bob.hasBoard("43");
+	relay.mend();
+	await devtools.send("Page.setWebLifecycleState", { state: "active" });
+	await ann.shows("#spoken", /Connected again\. Bob dropped in column 3\.\s+Your turn/);
+	await play([ann, bob], "2", "43");
+});
+
+test("a second tab takes the seat, and the first leaves it until asked", async (t) => {
+	const host = await startHost(t);
+	const first = await arrive(t, host.url, "Ann");
+	const second = await openTab(first.page.context(), host.url);
+	await second.shows("#news", /You are Ann, Player 1/);
+	await first.shows("#standing", /Playing somewhere else/);
+	await first.page.evaluate(() => dispatchEvent(new Event("online")));
+	await host.stop();
+	await second.shows("#standing", /Reconnecting/);
+	await host.startAgain();
+	await second.shows("#standing", /Waiting/);
+	assert.deepEqual(first.sent, ["join"]);
+
+	await first.button("Play here").tap();
+	await first.shows("#news", /You are Ann, Player 1/);
+	await second.button("Join as another player").tap();
+	await second.enter("Bob");
+	await second.page.reload();
+	await first.page.reload();
+	await play([first, second], "44");
+});
+
+test("a tab that was cut off does not take the seat back from a newer one", async (t) => {
+	const host = await startHost(t);
+	const first = await openTab(await newDevice(t), "about:blank");
+	let socket;
+	let isCutOff = false;
+	await first.page.routeWebSocket(/ws$/, (route) => (isCutOff ? route.close() : (socket = route).connectToServer()));
+	await first.visit(host.url);
+	await first.enter("Ann");
+	isCutOff = true;
+	await socket.close();
+	await first.shows("#standing", /Reconnecting/);
+	const second = await openTab(first.page.context(), host.url);
+	await second.shows("#standing", /Waiting/);
+	isCutOff = false;
+	await first.shows("#standing", /Playing somewhere else/);
+	await second.shows("#standing", /Waiting/);
+});
+
+test("with storage blocked there is a notice, and play survives a reload", async (t) => {
+	const host = await startHost(t);
+	const device = await newDevice(t);
+	await device.addInitScript(() => {
+		const get = () => {
+			throw new DOMException("Access is denied.", "SecurityError");
+		};
+		for (const storage of ["localStorage", "sessionStorage"]) Object.defineProperty(window, storage, { get });
+	});
+	const ann = await openTab(device, host.url);
+	await ann.enter("Ann");
+	const bob = await arrive(t, host.url, "Bob");
+	await play([ann, bob], "12");
+	await ann.page.reload();
+	await play([ann, bob], "12121", "12");
+	await ann.shows("#notes", /blocks storage/);
+	await bob.shows("#notes", /^$/);
+	await ann.choose("History");
+	await ann.shows("#rounds", /Ann won/);
+});
+
+test("each host at an address gets its own secret, saved before it is sent", async (t) => {
+	const host = await startHost(t);
+	const device = await newDevice(t);
+	await device.addInitScript(() => {
+		const { send } = WebSocket.prototype;
+		window.joins = [];
+		WebSocket.prototype.send = function (text) {
+			const { type, secret } = JSON.parse(text);
+			if (type === "join") window.joins.push({ secret, isSaved: Object.values(localStorage).includes(secret) });
+			send.call(this, text);
+		};
+	});
+	const ann = await openTab(device, host.url);
+	await ann.enter("Ann");
+	const joins = (count) =>
+		eventually(async () => {
+			const seen = await ann.page.evaluate(() => window.joins);
+			assert.equal(seen.length, count);
+			return seen;
+		});
+	await host.stop();
+	const other = await host.startAnother();
+	await joins(2);
+	await other.stop();
+	await host.startAgain();
+	const [first, second, third] = await joins(3);
+	assert.notEqual(first.secret, second.secret);
+	assert.equal(first.secret, third.secret);
+	assert.ok(first.isSaved && second.isSaved);
+});
+
+test("a host that tires of waiting for the name is rejoined unnoticed", async (t) => {
+	const host = await startHost(t);
+	const ann = await openTab(await newDevice(t), "about:blank");
+	const sockets = [];
+	await ann.page.routeWebSocket(/ws$/, (route) => sockets.push(route) && route.connectToServer());
+	await ann.visit(host.url);
+	await ann.page.getByLabel("Your name").pressSequentially("A");
+	await ann.page.evaluate(async () =>
+		(await import("/link.js")).link.addEventListener("lost", () => (window.wasLost = true)),
+	);
+	await eventually(() => sockets[0].close({ code: 4001 }));
+	await eventually(() => assert.equal(sockets.length, 2));
+	await ann.enter("nn");
+	await ann.shows("#news", /You are Ann/);
+	assert.equal(await ann.page.evaluate(() => window.wasLost), undefined);
+});
+
+test("a private host asks for its code, and a bad name or code can be corrected", async (t) => {
+	const host = await startHost(t, { flags: ["--private"] });
+	const ann = await openTab(await newDevice(t), host.url.origin);
+	const submit = async (name, code) => {
+		await ann.page.getByLabel("Your name").fill(name);
+		await ann.page.getByLabel("Code").fill(code);
+		await ann.button("Play").tap();
+	};
+	await submit("A".repeat(33), "1");
+	await ann.shows("#welcome", /Choose another name/);
+	await submit("Ann", "1");
+	await ann.shows("#welcome", /not the code/);
+	await ann.isAccessible();
+	await submit("Ann", host.url.searchParams.get("code"));
+	await ann.shows("#news", /You are Ann, Player 1/);
+
+	await ann.choose("Change name");
+	await ann.enter("Anna");
+	await ann.visit(host.url.origin);
+	await ann.shows("#news", /You are Anna, Player 1/);
+});

@@ -1,0 +1,149 @@
+// Headless Chromium, which reaches every host as four.local: a LAN-like name, and so an insecure context.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after } from "node:test";
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+import { startHost } from "./four.js";
+import { eventually, PATIENCE_MS } from "./wait.js";
+
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+export const PHONE_SIDEWAYS = { ...PHONE, viewport: { width: 640, height: 360 } };
+export const DESKTOP = { viewport: { width: 1280, height: 800 } };
+
+const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
+const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
+assert.ok(executablePath, "Put chromium on PATH, or set CHROMIUM.");
+const browser = await chromium.launch({
+	executablePath,
+	args: [
+		"--host-resolver-rules=MAP four.local 127.0.0.1, MAP * ~NOTFOUND",
+		"--no-proxy-server",
+		"--disable-gpu",
+		"--disable-quic",
+		"--no-first-run",
+		"--disable-background-networking",
+		"--disable-component-update",
+		"--disable-sync",
+	],
+});
+after(() => browser.close());
+
+/** A browser profile. Its test fails on any script error, or anything that the security policy had to block. */
+export async function newDevice(t, options = PHONE) {
+	const device = await browser.newContext(options);
+	device.setDefaultTimeout(PATIENCE_MS);
+	const faults = [];
+	device.on("weberror", (error) => faults.push(error.error().stack));
+	device.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
+	t.after(async () => {
+		await device.close();
+		if (faults.length) process.exitCode = 1;
+		assert.deepEqual(faults, []);
+	});
+	return device;
+}
+
+export async function openTab(device, url) {
+	const tab = new Tab(await device.newPage());
+	await tab.visit(url);
+	return tab;
+}
+
+/** Opens the page on a device of its own and gives a name. */
+export async function arrive(t, url, name, options) {
+	const tab = await openTab(await newDevice(t, options), url);
+	await tab.enter(name);
+	return tab;
+}
+
+/** Ann and Bob at a new host, which comes third. */
+export async function seatTwo(t, options) {
+	const host = await startHost(t);
+	const [ann, bob] = [await arrive(t, host.url, "Ann", options), await arrive(t, host.url, "Bob", options)];
+	await ann.shows("#standing", /Your turn/);
+	return [ann, bob, host];
+}
+
+class Tab {
+	/** The type of each request that the page has sent, pings and lists aside. */
+	sent = [];
+
+	constructor(page) {
+		this.page = page;
+		page.on("websocket", (socket) =>
+			socket.on("framesent", ({ payload }) => {
+				const { type } = JSON.parse(payload);
+				if (type !== "ping" && type !== "list") this.sent.push(type);
+			}),
+		);
+	}
+
+	visit(url) {
+		return this.page.goto(`${url}`.replace("127.0.0.1", "four.local"));
+	}
+
+	/** Types without choosing a field: the name must already have the focus. */
+	async enter(name) {
+		await this.page.getByLabel("Your name").waitFor();
+		await this.page.keyboard.insertText(name);
+		await this.page.keyboard.press("Enter");
+		await this.page.locator("#welcome").waitFor({ state: "hidden" });
+	}
+
+	button(name) {
+		return this.page.getByRole("button", { name, exact: true });
+	}
+
+	column(number) {
+		return this.button(`Column ${number}`);
+	}
+
+	async choose(item) {
+		await this.button("Menu").click();
+		await this.button(item).click();
+	}
+
+	shows(selector, pattern) {
+		return eventually(async () => assert.match(await this.page.locator(selector).innerText(), pattern));
+	}
+
+	/** Waits for exactly the discs of `moves`, each on its side. */
+	hasBoard(moves, board = "#board") {
+		const expected = Array(7).fill("");
+		[...moves].forEach((column, move) => (expected[column - 1] += (move % 2) + 1));
+		const stacks = (columns) =>
+			columns.map((column) =>
+				[...column.querySelectorAll(".disc")]
+					.reverse()
+					.map((disc) => (disc.matches(".p1") ? 1 : 2))
+					.join(""),
+			);
+		return eventually(async () =>
+			assert.deepEqual(await this.page.locator(`${board} .column`).evaluateAll(stacks), expected),
+		);
+	}
+
+	async isAccessible() {
+		await this.page.evaluate(`void (window.axe || (() => {${axe.source}})())`);
+		const { violations, passes } = await this.page.evaluate(() => window.axe.run());
+		assert.deepEqual(
+			violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html)}`),
+			[],
+		);
+		assert.ok(passes.length > 10, "axe checked the page");
+	}
+}
+
+/** Plays `moves` between two tabs by number keys, on a board that holds `played`. */
+export async function play(tabs, moves, played = "") {
+	for (const column of moves) {
+		const mover = tabs[played.length % 2];
+		await mover.hasBoard(played);
+		await mover.shows("#standing", /Your turn/);
+		await mover.page.keyboard.press(column);
+		played += column;
+	}
+	for (const tab of tabs) await tab.hasBoard(played);
+}

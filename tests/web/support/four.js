@@ -1,0 +1,84 @@
+// The real binary: hosts and terminal clients, each ended with its test.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import xterm from "@xterm/headless";
+import { eventually } from "./wait.js";
+
+const FOUR = process.env.FOUR ?? fileURLToPath(new URL("../../../target/debug/four", import.meta.url));
+const ENVIRONMENT = { PATH: process.env.PATH, LANG: "C.UTF-8", TERM: "xterm-256color", SHELL: "/bin/sh" };
+const scratch = mkdtempSync(join(tmpdir(), "four-web-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+const newFolder = () => mkdtempSync(join(scratch, "data-"));
+
+function run(t, command, args, environment = {}) {
+	const child = spawn(command, args, { env: { ...ENVIRONMENT, ...environment } });
+	const exited = once(child, "exit");
+	const program = {
+		child,
+		output: "",
+		async stop(signal = "SIGKILL") {
+			child.kill(signal);
+			await exited;
+		},
+	};
+	for (const stream of [child.stdout, child.stderr])
+		stream.setEncoding("utf8").on("data", (text) => (program.output += text));
+	t.after(() => program.stop());
+	return program;
+}
+
+export async function startHost(t, { flags = [], port = 0, data = newFolder() } = {}) {
+	const program = run(t, FOUR, ["serve", "--listen", `127.0.0.1:${port}`, "--data", data, ...flags]);
+	const url = await eventually(() => {
+		assert.match(program.output, /http:\/\/\S+\s/);
+		return new URL(program.output.match(/http:\/\/\S+/)[0]);
+	});
+	const startAgain = (changes) => startHost(t, { flags, port: url.port, data, ...changes });
+	return Object.assign(program, { url, startAgain, startAnother: () => startAgain({ data: newFolder() }) });
+}
+
+/** The line-mode client. `hears` consumes its output, so each sentence is matched once. */
+export async function joinPlain(t, host, name, flags = []) {
+	const program = run(t, FOUR, ["join", host.url.host, "--plain", "--name", name, "--data", newFolder(), ...flags]);
+	const hears = (pattern) =>
+		eventually(() => {
+			assert.match(program.output, pattern);
+			const found = program.output.match(pattern);
+			program.output = program.output.slice(found.index + found[0].length);
+		});
+	await hears(/You are/);
+	return { hears, says: (line) => program.child.stdin.write(`${line}\n`), stop: program.stop };
+}
+
+/** Runs `four` on a pseudo-terminal, which script(1) provides, and emulates its screen. */
+export function openTerminal(t, args, { cols = 80, rows = 24 } = {}) {
+	const words = [FOUR, ...args, "--data", newFolder()].map((word) => `'${word.replaceAll("'", "'\\''")}'`);
+	const { child } = run(t, "script", ["-qfc", `stty cols ${cols} rows ${rows}; exec ${words.join(" ")}`, "/dev/null"]);
+	const screen = new xterm.Terminal({ cols, rows, allowProposedApi: true });
+	child.stdout.on("data", (text) => screen.write(text));
+	screen.onData((answer) => child.stdin.write(answer));
+	const lines = () =>
+		Array.from({ length: rows }, (_, row) => screen.buffer.active.getLine(screen.buffer.active.baseY + row));
+	const text = () =>
+		lines()
+			.map((line) => line.translateToString(true))
+			.join("\n");
+	return {
+		lines,
+		text,
+		press: (keys) => child.stdin.write(keys),
+		/** For answers, which the client ignores while an offer is new. */
+		pressUntil: (keys, pattern) =>
+			eventually(() => {
+				if (!pattern.test(text())) child.stdin.write(keys);
+				assert.match(text(), pattern);
+			}),
+		shows: (pattern) => eventually(() => assert.match(text(), pattern)),
+	};
+}
