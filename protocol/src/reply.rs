@@ -77,13 +77,3 @@ pub struct TableSummary {
     /// The secret given with `list` has a seat here.
     pub yours: bool,
 }
-
-impl TableSummary {
-    /// The player who sits here, online, next to a free seat.
-    pub fn waiting_player(&self) -> Option<&Name> {
-        match &self.players {
-            [Some(seat), None] | [None, Some(seat)] if seat.online => Some(&seat.name),
-            _ => None,
-        }
-    }
-}

@@ -133,10 +133,18 @@ impl Session {
         empty.filter(|_| self.state.you.is_none()).min_by_key(by_preference)
     }
 
-    /// Someone who waits for an opponent at another table, while this player has none.
+    /// Someone who waits at another table, next to this player's own seat or a free one, while nobody does here.
     pub fn someone_waiting(&self) -> Option<&Name> {
-        let others = self.tables.iter().filter(|table| !table.yours && table.name != self.state.table);
-        others.filter_map(TableSummary::waiting_player).next().filter(|_| self.wants_company())
+        self.company().map(|(_, name)| name)
+    }
+
+    fn company(&self) -> Option<(&TableSummary, &Name)> {
+        let mut others = self.tables.iter().filter(|table| self.wants_company() && table.name != self.state.table);
+        others.find_map(|table| {
+            let online = table.players.iter().flatten().find(|seat| seat.online)?;
+            let has_free_seat = table.players.iter().any(Option::is_none);
+            (table.yours != has_free_seat).then_some((table, &online.name))
+        })
     }
 
     pub fn wants_company(&self) -> bool {
@@ -196,7 +204,10 @@ impl Session {
             Intent::React(reaction) => Request::React { reaction },
             Intent::ListTables => Request::List { secret: Some(self.join.secret.clone()), code: None },
             Intent::GoTo { table, watch } => self.moving(Some(table), watch),
-            Intent::PlaySomeoneElse => self.moving(None, false),
+            Intent::PlaySomeoneElse => {
+                let own_table = self.company().filter(|(table, _)| table.yours);
+                self.moving(own_table.map(|(table, _)| table.name.clone()), false)
+            }
         })
     }
 

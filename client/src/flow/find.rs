@@ -14,7 +14,7 @@ use crate::app::{Answer, Dialog, Row, describe_table, words};
 use crate::console::{Console, sentence};
 use crate::link::{Found, Search};
 
-const TIME_TO_FIND: Duration = Duration::from_secs(3);
+const TIME_TO_FIND: Duration = Duration::from_millis(2500);
 /// Hosts answer at nearly the same time, so this is enough to know that one is the only one.
 const TIME_FOR_OTHERS: Duration = Duration::from_millis(400);
 const LIKELY_CAUSES: &str = "No host was found. It may not be running, or be on another network, or a firewall or a guest \

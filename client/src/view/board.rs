@@ -6,7 +6,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::Canvas;
-use super::disc::patch;
+use super::disc::{line_art, patch};
 use super::layout::{HEADER_ROWS, Layout};
 use super::theme::{AIMED_BOARD, BAD, BOARD, DISCS, GOOD, HOLE, Ink, LIGHT, NEUTRAL};
 use crate::app::Spot;
@@ -132,7 +132,7 @@ fn draw_small_cell(canvas: &mut Canvas, place: Rect, disc: Option<Player>, mark:
         None => (' ', usual, ' ', ink),
     };
     // Red on blue is hard to read in a single character, so a disc gets its hole's darkness behind it.
-    let paper = if disc.is_some() || mark.is_some() { HOLE } else { paper };
+    let paper = if disc.is_some() || mark.is_some() || place.width > 3 { HOLE } else { paper };
     let x = place.x + place.width / 2;
     canvas.put(x - 1, place.y, left, theme.style(LIGHT, paper).bold());
     canvas.put(x, place.y, middle, theme.style(ink, paper).bold());
@@ -152,12 +152,12 @@ fn draw_round_cell(canvas: &mut Canvas, place: Rect, disc: Option<Player>, mark:
         Some(Mark::Noted) => ('!', LIGHT),
         Some(Mark::Last) => (theme.pick('◆', '@'), LIGHT),
         Some(Mark::Landing(player)) => (theme.pick('▼', 'v'), DISCS[player.index()]),
-        None if disc.is_none() && !theme.has_colour() => (theme.pick('·', '.'), LIGHT),
+        None if disc.is_none() && !(theme.has_colour() && theme.unicode) => (theme.pick('·', '.'), LIGHT),
         None => return,
     };
     let style = match disc {
         Some(_) if !is_ring && theme.unicode => theme.label(pen, ink),
-        Some(_) if !is_ring => theme.style(HOLE, ink),
+
         _ => theme.style(pen, HOLE),
     };
     canvas.put(place.x + place.width / 2, place.y + (place.height - 1) / 2, symbol, style.bold());
@@ -184,14 +184,14 @@ fn draw_round_cell(canvas: &mut Canvas, place: Rect, disc: Option<Player>, mark:
 /// Player 1 is a solid disc, Player 2 a ring, and `None` an empty hole.
 pub fn draw_shape(canvas: &mut Canvas, place: Rect, disc: Option<Player>, ink: Ink, paper: Ink) {
     let (theme, Size { width, height }) = (canvas.theme, place.as_size());
+    let is_ring = disc == Some(Player::TWO);
     for (x, y) in (0..height).flat_map(|y| (1..width - 1).map(move |x| (x, y))) {
-        let patch = patch(width, height, x, y, disc == Some(Player::TWO));
-        let rest = if patch.inside { HOLE } else { paper };
-        let (symbol, style) = match (theme.unicode, patch.inverted, patch.mostly) {
-            (true, false, _) => (patch.symbol, theme.style(ink, rest)),
-            (true, true, _) => (patch.symbol, theme.label(rest, ink)),
-            (false, _, true) => (disc.map_or(' ', |player| theme.disc(player)), theme.style(HOLE, ink)),
-            (false, _, false) => (' ', theme.style(ink, rest)),
+        let (symbol, style) = if theme.unicode {
+            let patch = patch(width, height, x, y, is_ring);
+            let rest = if patch.inside { HOLE } else { paper };
+            (patch.symbol, if patch.inverted { theme.label(rest, ink) } else { theme.style(ink, rest) })
+        } else {
+            (disc.map_or(' ', |_| line_art(width, height, x, y, is_ring)), theme.style(ink, HOLE).bold())
         };
         canvas.put(place.x + x, place.y + y, symbol, style);
     }

@@ -1,5 +1,7 @@
 //! Round shapes from block characters: each character is the one that best fits its part of the circle.
 
+use std::cmp::Ordering;
+
 /// An 8x8 sample of one character cell, the top row in the lowest byte.
 type Mask = u64;
 
@@ -16,14 +18,11 @@ pub struct Patch {
     pub inverted: bool,
     /// What is not the shape here lies inside the ring rather than outside it.
     pub inside: bool,
-    /// The shape covers at least half of this cell.
-    pub mostly: bool,
 }
 
 /// The patch at `(x, y)` of a disc or ring that is centred in `width` by `height` characters.
 pub fn patch(width: u16, height: u16, x: u16, y: u16, ring: bool) -> Patch {
-    // In character widths; a character is twice as high as it is wide.
-    let outer = f32::from(height) - 0.38;
+    let outer = radius(height);
     let inner = if ring { outer * 0.47 } else { 0.0 };
     let (mut shape, mut hole): (Mask, Mask) = (0, 0);
     for sample in 0..64u16 {
@@ -46,5 +45,26 @@ pub fn patch(width: u16, height: u16, x: u16, y: u16, ring: bool) -> Patch {
         .chain(glyphs.map(|(symbol, mask)| (symbol, true, !mask)));
     let (symbol, inverted, _) =
         candidates.min_by_key(|&(_, _, mask)| (mask ^ wanted).count_ones()).unwrap_or((' ', false, 0));
-    Patch { symbol, inverted, inside, mostly: wanted.count_ones() >= 32 }
+    Patch { symbol, inverted, inside }
+}
+
+/// The same in ASCII: an outline, which a disc fills with `X`.
+pub fn line_art(width: u16, height: u16, x: u16, y: u16, ring: bool) -> char {
+    let down = 2 * i32::from(y) + 1 - i32::from(height);
+    let across = i32::from(x) - i32::from(width / 2);
+    let reach = (radius(height).powi(2) - (down * down) as f32).max(0.0).sqrt() as i32;
+    match (across.abs().cmp(&reach), ring) {
+        (Ordering::Greater, _) => ' ',
+        (Ordering::Equal, _) if down == 0 => [')', '('][usize::from(across < 0)],
+        (Ordering::Equal, _) => ['\\', '/'][usize::from(across * down > 0)],
+        (Ordering::Less, false) => 'X',
+        (Ordering::Less, true) if y == 0 => '-',
+        (Ordering::Less, true) if y == height - 1 => '_',
+        (Ordering::Less, true) => [' ', 'O'][usize::from(across == 0 && down.abs() <= 1)],
+    }
+}
+
+/// In character widths; a character is twice as high as it is wide.
+fn radius(height: u16) -> f32 {
+    f32::from(height) - 0.38
 }

@@ -1,0 +1,111 @@
+//! A store whose files were cut short, flipped or emptied opens whole, or stops and says how to recover.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::script::{Witness, assert_follows_the_script};
+use crate::support::*;
+
+type Files = BTreeMap<PathBuf, Vec<u8>>;
+
+fn read_files(root: &Path) -> Files {
+    let (mut files, mut folders) = (Files::new(), vec![root.to_path_buf()]);
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if path.is_dir() {
+                folders.push(path);
+            } else {
+                files.insert(path.strip_prefix(root).unwrap().into(), fs::read(&path).unwrap());
+            }
+        }
+    }
+    files
+}
+
+/// A host's files after play, a clean restart and more play, and what an export of them says.
+fn sample(last_stop: fn(&mut Host)) -> (Files, String) {
+    let (mut host, mut witness) = (Host::new(), Witness::new(4));
+    witness.play_until(&mut host, 400, Host::stop);
+    host.start();
+    witness.play_until(&mut host, 200, last_stop);
+    (read_files(&host.data.join("host")), output_of(&host.data, &["export"], ""))
+}
+
+fn damage(files: &mut Files, random: &mut fastrand::Rng) -> String {
+    let of_the_store =
+        files.keys().filter(|path| path.starts_with("store") || path.ends_with("format")).cloned().collect::<Vec<_>>();
+    let path = if random.bool() { "store/sled/db".into() } else { random.choice(of_the_store).unwrap() };
+    let bytes = files.get_mut(&path).unwrap();
+    // Most of these files is padding, where nothing could go wrong.
+    let used = loop {
+        let place = random.usize(..bytes.len());
+        if bytes[place] != 0 {
+            break place;
+        }
+    };
+    let how = ["emptied", "removed", "truncated", "truncated", "truncated", "flipped", "flipped", "flipped"]
+        [random.usize(..8)];
+    match how {
+        "emptied" => bytes.clear(),
+        "truncated" => bytes.truncate(used),
+        "flipped" => bytes[used] ^= 1 << random.u8(..8),
+        _ => drop(files.remove(&path)),
+    }
+    format!("{} {how} at {used}", path.display())
+}
+
+#[test]
+fn a_damaged_store_is_never_quietly_wrong() {
+    let samples = [sample(Host::stop), sample(Host::kill)];
+    let (runs, mut whole) = (runs(24), 0);
+    for seed in 0..runs {
+        let (mut files, export) = samples[seed as usize % 2].clone();
+        let case = damage(&mut files, &mut fastrand::Rng::with_seed(seed));
+        let mut host = Host::unstarted(&[]);
+        for (path, bytes) in &files {
+            let path = host.data.join("host").join(path);
+            fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, bytes)).unwrap();
+        }
+        let Err(status) = host.try_start() else {
+            host.stop();
+            assert!(
+                !host.log().contains("panicked") && output_of(&host.data, &["export"], "") == export,
+                "{case}: opened, but not whole"
+            );
+            whole += 1;
+            continue;
+        };
+        let error = host.log();
+        assert_eq!((status.code(), error.lines().count()), (Some(1), 1), "{case}: {error}");
+        files.retain(|path, _| path.starts_with("store"));
+        let store_now =
+            |root: &Path| read_files(root).into_iter().filter(|(path, _)| path.starts_with("store")).collect::<Files>();
+        assert!(store_now(&host.data.join("host")) == files, "{case}: the damaged store was changed");
+        if error.contains("newer version") {
+            assert!(case.starts_with("format flipped"), "{case}: {error}");
+            continue;
+        }
+        assert_says(&error, &["is damaged", "backup.jsonl"]);
+        let advice = error.split('`').nth(1).unwrap().replace('"', "");
+        output_of(&host.data, &advice.split(' ').skip(1).collect::<Vec<_>>(), "");
+        assert!(store_now(&host.data.join("host/replaced-1")) == files, "{case}: the damaged store was not kept");
+        host.start();
+        let table = Table::new(&host, "table 0");
+        assert_follows_the_script(&table.ann.state);
+        assert!(table.ann.state["you"] == 1 && table.ann.rev() > 0, "{case}: the recovered store is empty");
+    }
+    println!("{runs} cases: {whole} opened whole, {} stopped with the way to recover", runs - whole);
+}
+
+#[test]
+fn a_store_that_has_vanished_is_not_a_first_start() {
+    let mut host = Host::new();
+    Table::new(&host, "den").play("4");
+    host.stop();
+    fs::remove_dir_all(host.data.join("host/store")).unwrap();
+    assert_says(
+        &error_of(&host.data, &["serve", "--listen", &host.address]),
+        &["its files are missing", "backup.jsonl"],
+    );
+}

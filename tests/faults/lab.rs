@@ -1,0 +1,77 @@
+//! A LAN of network namespaces on a bridge. No packet of it reaches this machine's own interfaces.
+
+use std::process::Command;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use crate::support::{Lines, Terminal, scratch, wrapped};
+
+#[track_caller]
+pub fn must(command: &str) {
+    let output = Command::new("sh").args(["-c", command]).output().unwrap();
+    assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
+}
+
+pub struct Machine {
+    namespace: String,
+    data: tempfile::TempDir,
+}
+
+impl Machine {
+    fn new() -> Self {
+        static MADE: AtomicU32 = AtomicU32::new(0);
+        let namespace = format!("four-{}-{}", std::process::id(), MADE.fetch_add(1, Ordering::Relaxed));
+        must(&format!("ip netns add {namespace} && ip -n {namespace} link set lo up"));
+        Self { namespace, data: scratch() }
+    }
+
+    #[track_caller]
+    pub fn run(&self, command: &str) {
+        must(&format!("ip netns exec {} sh -ec '{command}'", self.namespace));
+    }
+
+    /// Drops the packets that match `rule` at that nftables hook, until [`Self::unblock`].
+    pub fn block(&self, hook: &str, rule: &str) {
+        self.run(&format!("nft add table inet f; nft add chain inet f c \"{{ type filter hook {hook} priority 0; }}\"; nft add rule inet f c {rule} drop"));
+    }
+
+    pub fn unblock(&self) {
+        self.run("nft delete table inet f");
+    }
+
+    pub fn lines(&self, arguments: &[&str]) -> Lines {
+        Lines::spawn(wrapped(&["ip", "netns", "exec", &self.namespace], self.data.path(), arguments))
+    }
+
+    pub fn terminal(&self, arguments: &[&str]) -> Terminal {
+        Terminal::start_with(&["ip", "netns", "exec", &self.namespace], self.data.path(), arguments)
+    }
+}
+
+impl Drop for Machine {
+    fn drop(&mut self) {
+        _ = Command::new("ip").args(["netns", "delete", &self.namespace]).status();
+    }
+}
+
+pub struct Lan {
+    switch: Machine,
+}
+
+impl Lan {
+    pub fn new() -> Self {
+        let switch = Machine::new();
+        switch.run("ip link add br0 type bridge; ip link set br0 up");
+        Self { switch }
+    }
+
+    /// A machine whose `wlan0` has the address 192.168.77.`number`, and no default route.
+    pub fn machine(&self, number: u8) -> Machine {
+        let machine = Machine::new();
+        self.switch.run(&format!(
+            "ip link add p{number} type veth peer name wlan0 netns {}; ip link set p{number} master br0 up",
+            machine.namespace
+        ));
+        machine.run(&format!("ip addr add 192.168.77.{number}/24 dev wlan0; ip link set wlan0 up"));
+        machine
+    }
+}

@@ -1,0 +1,154 @@
+//! Discovery and broken links between machines, with the default flags.
+
+use std::time::{Duration, Instant};
+
+use crate::lab::{Lan, Machine};
+use crate::support::*;
+
+#[track_caller]
+fn within(seconds: f64, what: &str, work: impl FnOnce()) {
+    let start = Instant::now();
+    work();
+    println!("{what}: {:.2?}", start.elapsed());
+    assert!(start.elapsed() < Duration::from_secs_f64(seconds), "{what} took {:?}", start.elapsed());
+}
+
+/// Ann hosts, Bob finds her, and each drops a disc.
+fn game(anns: &Machine, bobs: &Machine) -> (Lines, Lines) {
+    let mut ann = anns.lines(&["host", "--name", "Ann"]);
+    ann.hears("A friend joins with: four join 192.168.77.1");
+    let mut bob = bobs.lines(&["join", "--name", "Bob"]);
+    ann.hears("Bob has joined");
+    ann.say("4");
+    bob.hears("Your turn");
+    bob.say("3");
+    ann.hears("Bob dropped in column 3");
+    (ann, bob)
+}
+
+#[test]
+#[ignore = "needs root"]
+fn two_newcomers_play_with_no_address_and_no_flag() {
+    let lan = Lan::new();
+    let (anns, bobs) = (lan.machine(1), lan.machine(2));
+    anns.run("for i in docker0:172.17.0.1 tun0:10.8.0.2; do ip link add ${i%:*} type veth; ip addr add ${i#*:}/24 dev ${i%:*}; ip link set ${i%:*} up; done");
+    anns.run("ip link set veth0 up; ip link set veth1 up; ip route add default dev tun0");
+    let mut ann = anns.terminal(&[]);
+    ann.sees("▸ h Host").press("\r").sees("four join 192.168.77.1 ").sees("http://192.168.77.1:7642/");
+    let mut bob = bobs.terminal(&[]);
+    bob.sees("Join");
+    within(2.0, "discovery", || _ = bob.press("j").sees("ann, a seat is free"));
+    bob.press("\r").sees("Player 2");
+    ann.sees("Your turn").press("4");
+    bob.sees("dropped in column 4").press("q");
+
+    // Carol turns up on the next day: Enter and Enter for her, Enter and p for Ann.
+    assert_eq!(ann.sees("away").press("q").exit_code(), 0);
+    let mut ann = anns.terminal(&[]);
+    ann.sees("Resume host as ann").press("\r").sees("away");
+    let carols = lan.machine(3);
+    let mut carol = carols.terminal(&["join", "--name", "Carol"]);
+    carol.sees("start a new game").press("\r");
+    ann.sees("Carol is waiting").press("p");
+    carol.sees("Your turn");
+}
+
+#[test]
+#[ignore = "needs root"]
+fn only_live_announced_hosts_are_listed_and_those_on_this_machine() {
+    let lan = Lan::new();
+    let [loud, quiet, guests] = [1, 2, 3].map(|number| lan.machine(number));
+    let mut hosts = [
+        (&loud, "--max-rate=50", "Loud"),
+        (&quiet, "--no-announce", "Quiet"),
+        (&guests, "--listen=[::1]:9000", "Near"),
+    ]
+    .map(|(machine, flag, name)| machine.lines(&["host", flag, "--name", name]));
+    hosts.iter_mut().for_each(|host| drop(host.hears("A friend joins")));
+    let mut list = guests.terminal(&["watch"]);
+    list.sees("Loud, a seat").sees("Near, a seat");
+    hosts[0].process.kill().unwrap();
+    list.until("the dead host go", |screen| !screen.text().contains("Loud"));
+    assert!(!list.raw().contains("Quiet"));
+    list.press("\r").sees("You are watching");
+    for address in ["::1", "[::1]:7642", " 127.0.0.1 ", "HTTP://localhost:7642/"] {
+        quiet.lines(&["watch", address]).hears("You are watching");
+    }
+}
+
+#[test]
+#[ignore = "needs root"]
+fn behind_a_firewall_the_guest_gets_a_hint_and_a_field() {
+    let lan = Lan::new();
+    let (anns, bobs) = (lan.machine(1), lan.machine(2));
+    anns.block("input", "udp dport 5353");
+
+    bobs.block("input", "udp dport 5353");
+    let mut ann = anns.lines(&["host"]);
+    ann.hears("A friend joins");
+    let mut bob = bobs.terminal(&["join"]);
+    bob.sees("Looking for hosts");
+    within(3.0, "the hint", || _ = bob.sees("firewall"));
+    bob.press("192.168.77\r").sees("four numbers").press("\x1b[200~.1\x1b[201~\r").sees("Player 2");
+}
+
+#[test]
+#[ignore = "needs root"]
+fn a_host_whose_address_changed_is_found_again_by_its_id() {
+    let lan = Lan::new();
+    let (anns, bobs) = (lan.machine(1), lan.machine(2));
+    let (mut ann, mut bob) = game(&anns, &bobs);
+    anns.run("ip addr flush dev wlan0; ip addr add 192.168.77.9/24 dev wlan0");
+    within(12.0, "noticing the new address", || drop(bob.hears("Reconnecting")));
+    within(5.0, "finding the host again", || drop(bob.hears("Connected again")));
+    ann.say("5");
+    bob.hears("Ann dropped in column 5. Your turn");
+    drop(bob);
+    bobs.lines(&["join", "192.168.77.9"]).hears("Round 1, 3 moves");
+}
+
+#[test]
+#[ignore = "needs root"]
+fn a_broken_link_shows_as_away_and_the_seat_returns_with_it() {
+    type Fault = fn(&Machine, &Lines, bool);
+    let faults: [(&str, Fault); 4] = [
+        ("partition", |machine, _, on| machine.run(if on { "ip link set wlan0 down" } else { "ip link set wlan0 up" })),
+        ("loss towards the guest", |machine, _, on| if on { machine.block("input", "") } else { machine.unblock() }),
+        ("loss towards the host", |machine, _, on| if on { machine.block("output", "") } else { machine.unblock() }),
+        ("a frozen client", |_, bob, on| signal(bob.process.id(), if on { Signal::STOP } else { Signal::CONT })),
+    ];
+    std::thread::scope(|scope| {
+        for (name, fault) in faults {
+            scope.spawn(move || {
+                let lan = Lan::new();
+                let (anns, bobs) = (lan.machine(1), lan.machine(2));
+                let (mut ann, mut bob) = game(&anns, &bobs);
+                fault(&bobs, &bob, true);
+                within(12.0, name, || drop(ann.hears("Bob is away")));
+                ann.say("5").hears("You dropped in column 5");
+                fault(&bobs, &bob, false);
+                bob.hears("Ann dropped in column 5. Your turn");
+                bob.say("2");
+                ann.hears("Bob dropped in column 2");
+            });
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs root"]
+fn a_peer_from_beyond_the_local_networks_needs_the_flag() {
+    let lan = Lan::new();
+    let (anns, far) = (lan.machine(1), lan.machine(2));
+    far.run("ip addr add 203.0.113.9/32 dev wlan0; ip route add 192.168.77.1/32 dev wlan0 src 203.0.113.9");
+    anns.run("ip route add 203.0.113.9/32 dev wlan0");
+    let visit = |flags: &[&str], outcome: &str| {
+        let mut host = anns.lines(&[&["host"], flags].concat());
+        host.hears("A friend joins");
+        far.lines(&["watch", "192.168.77.1"]).hears(outcome);
+    };
+    visit(&[], "accepts only its local networks");
+    visit(&["--allow-any-peer"], "You are watching");
+    anns.run("ip addr add 203.0.113.1/24 dev wlan0");
+    visit(&[], "You are watching");
+}

@@ -1,0 +1,166 @@
+//! Export, import, the host's own backup, and data from other versions.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// What format 1 wrote for [`play_sample`]. Every later version must read it.
+const EXPORT: &str = include_str!("../data/format-1.jsonl");
+
+fn play_sample(host: &Host) -> Value {
+    let mut table = Table::new(host, "den");
+    table.play(DRAW);
+    table.agree("new_round", json!({"swap": true}));
+    table.play("44");
+    table.ann.act("resign", json!({}));
+    table.both_pass(45).unwrap();
+    table.agree("new_round", json!({}));
+    table.play("1212121");
+    table.agree("undo", json!({}));
+    Wire::join(host, "Zoë", json!({"table": "李雷"}));
+    table.ann.state
+}
+
+fn assert_holds_the_sample(host: &Host) {
+    let state = Table::new(host, "den").ann.state;
+    let facts = json!([
+        state["you"],
+        state["round"],
+        state["moves"],
+        state["total_moves"],
+        state["draws"],
+        state["players"][0],
+        state["result"]
+    ]);
+    assert_eq!(
+        facts,
+        json!([2, 3, "121212", 51, 1, {"name": "Bob", "online": true, "wins": 2}, {"winner": 1, "reason": "line"}])
+    );
+    assert_eq!(Wire::join(host, "Zoë", json!({})).state["table"], "李雷");
+}
+
+/// All but the first line, which counts the store's commits.
+fn games_in(export: &str) -> Vec<&str> {
+    export.lines().skip(1).collect()
+}
+
+#[test]
+fn a_host_moves_to_another_machine() {
+    let mut old = Host::new();
+    let (state, id) = (play_sample(&old), Wire::connect(&old.address).hello);
+    assert_says(&error_of(&old.data, &["export"]), &["in use"]);
+    old.kill();
+    let export = output_of(&old.data, &["export"], "");
+    assert_eq!(games_in(&export), games_in(EXPORT));
+
+    let mut new = Host::unstarted(&[]);
+    assert_says(&output_of(&new.data, &["import", "-"], &export), &["2 table(s) and 4 round(s)"]);
+    new.start();
+    let ann = Table::new(&new, "den").ann;
+    assert_eq!((ann.state, ann.hello), (state, id));
+}
+
+#[test]
+fn a_file_is_taken_as_editors_save_it() {
+    let utf16: Vec<u8> = format!("\u{feff}{EXPORT}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let edited = [
+        format!("\u{feff}{EXPORT}"),
+        EXPORT.replace('\n', "\r\n"),
+        EXPORT.replace('\n', " \n\n"),
+        EXPORT.trim_end().into(),
+    ];
+    for bytes in edited.map(String::into_bytes).into_iter().chain([utf16]) {
+        let data = scratch();
+        output_of(data.path(), &["import", "-"], bytes);
+        assert_eq!(games_in(&output_of(data.path(), &["export"], "")), games_in(EXPORT));
+    }
+}
+
+#[test]
+fn an_error_names_its_line_and_nothing_is_imported() {
+    let without = |line| {
+        EXPORT
+            .lines()
+            .enumerate()
+            .filter(|&(place, _)| place + 1 != line)
+            .map(|(_, text)| format!("{text}\n"))
+            .collect()
+    };
+    for (text, cause) in [
+        (String::new(), "the file is empty"),
+        (without(1), "line 1: an export has one \"host\" line"),
+        (without(4), "line 4: expected round 2"),
+        (without(8), "line 7: the file stops here"),
+        (EXPORT.replace("\"format\":1", "\"format\":2"), "line 1: this export is from a newer version"),
+        (EXPORT.replace("\"121212\"", "\"1111111\""), "line 5: move 7 cannot be played: column 1 is full"),
+        (EXPORT.replace("\"1212121\"", "\"1212123\""), "line 5: the result does not follow"),
+        (EXPORT.replace("\"wins\":2", "\"wins\":3"), "line 2: the table states wins [0, 3]"),
+        (EXPORT.replace("\"total_moves\":51", "\"total_moves\":5"), "line 2: total_moves is 5"),
+        (EXPORT.replace("Zoë", "\\u001b"), "line 6: a name needs"),
+        (EXPORT.replace("李雷", "den"), "line 6: there is already a table"),
+        (EXPORT.replace("{\"type\":\"end\"", "{type"), "line 8: this is not a line of an export"),
+    ] {
+        let folder = scratch();
+        let (file, data) = (folder.path().join("games.jsonl"), folder.path().join("data"));
+        fs::write(&file, text).unwrap();
+        assert_says(&error_of(&data, &["import", file.to_str().unwrap()]), &[cause, "Nothing was imported"]);
+        assert!(!data.exists());
+    }
+}
+
+#[test]
+fn games_are_replaced_only_on_request_and_then_kept_aside() {
+    let mut host = Host::new();
+    Table::new(&host, "attic").play("4");
+    host.stop();
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1.jsonl");
+    assert_says(&error_of(&host.data, &["import", file]), &["already holds games", "--replace"]);
+    assert_says(&output_of(&host.data, &["import", file, "--replace"], ""), &["replaced-1"]);
+    assert_says(&fs::read_to_string(host.data.join("host/replaced-1/backup.jsonl")).unwrap(), &["attic"]);
+    assert!(host.data.join("host/replaced-1/store/sled/db").exists());
+    host.start();
+    assert_holds_the_sample(&host);
+}
+
+#[test]
+fn a_running_host_keeps_a_backup_by_itself() {
+    let host = Host::new();
+    play_sample(&host);
+    let backup = || fs::read_to_string(host.data.join("host/backup.jsonl")).unwrap();
+    assert!(eventually(|| (games_in(&backup()) == games_in(EXPORT)).then_some(())).is_some(), "{}", backup());
+}
+
+fn unpack_format_1(data: &Path) {
+    fs::create_dir_all(data).unwrap();
+    let archive = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1.tar.gz");
+    assert!(Command::new("tar").args(["-xzf", archive, "-C"]).arg(data).status().unwrap().success());
+}
+
+#[test]
+fn a_data_folder_of_format_1_opens_whole() {
+    let mut host = Host::unstarted(&[]);
+    unpack_format_1(&host.data);
+    host.start();
+    assert_holds_the_sample(&host);
+    assert_says(&output_of(&host.data, &["join", &host.address], ""), &["You are Kim, Player 2 at 李雷"]);
+    assert_says(&output_of(&host.data, &["local"], ""), &["Player 2 is Lee", "Round 2, 1 move; ann has 1 win"]);
+    assert_says(&output_of(&host.data, &["history"], ""), &["ann v Lee: ann won  1212121"]);
+}
+
+#[test]
+fn data_from_a_newer_version_is_refused_untouched() {
+    let data = scratch();
+    unpack_format_1(data.path());
+    fs::write(data.path().join("host/format"), "four store, format 2\n").unwrap();
+    fs::write(data.path().join("client/format"), "2\n").unwrap();
+    let before = fs::read(data.path().join("host/store/sled/db")).unwrap();
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1.jsonl");
+    for arguments in [&["serve", "--listen", &free_address()][..], &["import", file, "--replace"], &["history"]] {
+        assert_says(&error_of(data.path(), arguments), &["newer version", "Upgrade"]);
+    }
+    assert_eq!(fs::read(data.path().join("host/store/sled/db")).unwrap(), before);
+}

@@ -1,0 +1,92 @@
+//! The engine as players meet it: opponent, hints and review.
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn the_computer_answers_agrees_to_an_undo_and_resumes() {
+    let data = scratch();
+    let output = output_of(data.path(), &["play", "--level", "3"], "4\n1\nundo\nstatus\n");
+    assert_eq!(output.matches("Computer (Club) dropped").count(), 2);
+    assert_says(&output, &["The last 2 discs were taken back. Your turn.", "Round 1, 2 moves", "total moves 4"]);
+    assert_says(&output_of(data.path(), &["play"], ""), &["against Computer (Club)", "Round 1, 2 moves"]);
+}
+
+#[test]
+fn the_perfect_level_opens_in_the_centre_and_wins() {
+    let data = scratch();
+    let output = output_of(data.path(), &["play", "--level", "5", "--seat", "2"], "1\n7\n".repeat(8));
+    assert_says(&output, &["with seats swapped", "Computer (Perfect) dropped in column 4", "Computer (Perfect) wins!"]);
+}
+
+#[test]
+fn a_hint_is_told_to_the_opponent_also_to_one_who_was_away() {
+    let host = Host::new();
+    let mut table = Table::new(&host, "den");
+    table.play("121212");
+    table.bob.act("hint", json!({}));
+    table.bob.refused("not_your_turn");
+    table.ann.act("hint", json!({}));
+    let hint = table.ann.until("hint");
+    assert_eq!(
+        json!([hint["rev"], hint["best"], hint["columns"][0], hint["columns"][6]]),
+        json!([6, 1, "win", "loss"])
+    );
+    assert_eq!(table.bob.until("hinted")["by"], 1);
+
+    drop(table.bob);
+    table.ann.sees(|state| state["players"][1]["online"] == false);
+    table.ann.act("hint", json!({}));
+    table.ann.until("hint");
+    assert_eq!(Wire::join(&host, "Bob", json!({})).until("hinted")["by"], 1);
+}
+
+#[test]
+fn a_table_or_a_host_can_forbid_hints_and_a_review_is_no_way_round_that() {
+    let mut host = Host::new();
+    let mut table = Table::new(&host, "den");
+    table.ann.act("allow_hints", json!({"allow": false}));
+    table.bob.answer(true);
+    table.ann.sees(|state| state["hints"] == false);
+    host.kill();
+    host.start();
+    let strict = Host::with(&["--no-hints"]);
+    for mut table in [Table::new(&host, "den"), Table::new(&strict, "den")] {
+        table.ann.act("hint", json!({}));
+        table.ann.refused("hints_off");
+        table.ann.act("review", json!({}));
+        table.ann.refused("round_not_over");
+    }
+}
+
+#[test]
+fn a_hint_and_a_review_on_the_screen() {
+    let data = scratch();
+    let mut terminal = Terminal::start(data.path(), &["local"]);
+    terminal.sees("ann's turn").press("12121h").sees("Hint: column 1").sees("loss");
+    terminal
+        .press("31")
+        .sees("ann wins!")
+        .press("v")
+        .sees("Turning points")
+        .press("\x1b[A")
+        .sees("Move 6, column 3")
+        .sees(">try<");
+    terminal.press("\x1b").sees("ann wins!");
+}
+
+#[test]
+fn review_names_the_move_that_lost() {
+    let data = scratch();
+    assert_says(&error_of(data.path(), &["review"]), &["not finished a round"]);
+    assert_says(&error_of(data.path(), &["review", "4444444"]), &["move 7", "column 4 is full"]);
+    assert_says(
+        &output_of(data.path(), &["review", "41"], ""),
+        &["No move changed the verdict", "Player 1 wins with perfect play"],
+    );
+    let after_round = output_of(data.path(), &["local"], "1\n2\n1\n2\n1\n3\n1\nreview\n");
+    for output in [after_round, output_of(data.path(), &["review"], "")] {
+        assert_says(&output, &["Move 1, column 1", "Move 6, column 3", "ann has won"]);
+    }
+}

@@ -1,0 +1,67 @@
+//! The home screen. Nothing here opens "Join", which would browse the real network; `tests/faults` does.
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn a_name_is_remembered_and_resume_is_selected() {
+    let data = scratch();
+    let mut first = Terminal::start(data.path(), &[]);
+    first.sees("Play here").press("n").sees("Your name").press("Zoë\r").sees("Name Zoë").press("p").sees("Zoë's turn");
+    assert!(!first.raw().contains("Resume"));
+    assert_eq!(first.press("4").sees("Total moves 1").press("q").exit_code(), 0);
+    Terminal::start(data.path(), &[])
+        .sees("▸ r Resume the game at this keyboard")
+        .press("\r")
+        .sees("Zoë")
+        .sees("Total moves 1");
+}
+
+#[test]
+fn hosting_and_joining_are_resumed_as_they_were() {
+    let (data, elsewhere, address) = (scratch(), scratch(), free_address());
+    {
+        let mut host = Terminal::start(data.path(), &["host", "--listen", &address, "--name", "Ann"]);
+        host.sees("Waiting");
+        let mut guest = Terminal::start(elsewhere.path(), &["join", &address, "--name", "Bob"]);
+        host.sees("Your turn").press("4").sees("Total moves 1");
+        guest.sees("Your turn");
+    }
+    let mut guest = Terminal::start(elsewhere.path(), &[]);
+    guest.sees(&format!("Resume Bob against Ann at {address}")).press("\r").sees("Try again once it is running");
+    let mut host = Terminal::start(data.path(), &[]);
+    host.sees("Resume host as Ann against Bob").press("\r").sees("Bob's turn");
+    guest.press("\r").sees("Your turn").sees("Total moves 1");
+}
+
+#[test]
+fn history_replays_a_round_with_the_arrow_keys() {
+    let data = scratch();
+    output_of(data.path(), &["local"], "1\n2\n1\n2\n1\n2\n1\n");
+    let mut terminal = Terminal::start(data.path(), &[]);
+    terminal.sees("History").press("y").sees("ann v Guest: ann won").press("\r").sees("Moves: 1212121").sees("★");
+    terminal.press("\x1b[H").sees("The empty board").press("\x1b[C\x1b[C\x1b[C\x1b[C\x1b[D").sees("Move 3");
+    terminal.press("c").until("the clipboard code", |terminal| terminal.raw().contains("\x1b]52;c;MTIxMjEyMQ=="));
+    terminal.press("\x1b").sees("ann v Guest: ann won");
+}
+
+#[test]
+fn settings_are_saved_and_bad_entries_are_explained() {
+    let data = scratch();
+    let mut terminal = Terminal::start(data.path(), &[]);
+    terminal.sees("Settings").press("s").sees("Private hosting off").press("\x1b[B\x1b[B\r").sees("The usual one");
+    terminal.press("9\r").sees("A port is a number").press("\x7f\x7f3\r").sees("Port of my host 7643");
+    terminal.press("\x1b[B\r").sees("newcomers need a code");
+    let settings: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(data.path().join("client/settings.json")).unwrap()).unwrap();
+    assert_eq!([&settings["hosting"]["port"], &settings["hosting"]["private"]], [&json!(7643), &json!(true)]);
+}
+
+#[test]
+fn the_computer_can_be_given_the_first_move() {
+    let data = scratch();
+    let mut terminal = Terminal::start(data.path(), &[]);
+    terminal.sees("Play the computer").press("c").sees("Beginner").press("1").sees("Who starts?").press("2");
+    terminal.sees("Computer (Beginner) dropped").sees("Your turn").sees("Moves this round 1");
+}

@@ -1,0 +1,106 @@
+//! The line mode, and history.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+#[test]
+fn piped_moves_are_all_played_with_one_line_each() {
+    let data = scratch();
+    let output = output_of(data.path(), &["local", "--plain"], "4\n4\n");
+    assert_eq!(
+        output.lines().skip(4).collect::<Vec<_>>(),
+        ["ann dropped in column 4. Guest's turn.", "Guest dropped in column 4. ann's turn."]
+    );
+    let output = output_of(
+        data.path(),
+        &["local", "--plain"],
+        b"\xef\xbb\xbf  UnDo \r\n\n9\n\xff\x1b[2J\nBOARD\nhelp\nquit\n4\n",
+    );
+    assert_says(
+        &output,
+        &[
+            "The last disc was taken back. Guest's turn.",
+            "no column 9",
+            "is not a command",
+            "Column 4, from the bottom: ann.",
+            "Tip:",
+        ],
+    );
+    assert!(!output.contains('\x1b') && !output.contains("dropped"));
+}
+
+#[test]
+fn history_holds_each_round_once_as_it_finished_last() {
+    let data = scratch();
+    assert_eq!(output_of(data.path(), &["history", "--json"], ""), "[]\n");
+    output_of(data.path(), &["local"], "1\n2\n1\n2\n1\n2\n1\nundo\n7\n2\n");
+    output_of(data.path(), &["local"], "swap\n4\nresign\nno\nresign\nyes\nnew\n4\n");
+    let file = data.path().join("client/history.jsonl");
+    std::fs::write(&file, std::fs::read_to_string(&file).unwrap() + "\n{\"date\":\"cut sh").unwrap();
+    output_of(data.path(), &["local"], "resign\nyes\n");
+
+    let output = run(data.path(), &["history", "--json"], "");
+    assert_says(&String::from_utf8_lossy(&output.stderr), &["Skipped 1 unreadable line"]);
+    let rounds: Vec<Value> = serde_json::from_slice(&output.stdout).unwrap();
+    let facts: Vec<Value> = rounds
+        .iter()
+        .map(|round| json!([round["players"], round["moves"], round["winner"], round["reason"]]))
+        .collect();
+    let resigned = json!([["Guest", "ann"], "4", 1, "resigned"]);
+    assert_eq!(facts, [json!([["ann", "Guest"], "12121272", 2, "line"]), resigned.clone(), resigned]);
+}
+
+#[test]
+fn a_network_game_with_offers_and_a_watcher() {
+    let (host, data) = (Host::new(), scratch());
+    let mut ann = Lines::start(data.path(), &["join", &host.address, "--name", "Ann"]);
+    ann.hears("Waiting for an opponent");
+    ann.say("4").hears("The other seat is still free");
+    let elsewhere = scratch();
+    let mut twin = Lines::start(elsewhere.path(), &["join", &host.address, "--name", "Ann"]);
+    ann.hears("Ann (2) has joined. Your turn.");
+    let mut watcher = Lines::start(data.path(), &["watch", &host.address]);
+    watcher.hears("You are watching Ann (1) and Ann (2)");
+    ann.say("4").say("undo").hears("You ask to undo the last disc");
+    twin.hears("Ann (1) asks to undo the last disc. Type yes or no.");
+    twin.say("YES");
+    watcher.hears("The last disc was taken back. Ann (1)'s turn.");
+    ann.hears("taken back");
+    ann.say("new").say("no").hears("You withdrew your request");
+    twin.hears("The request was withdrawn");
+    watcher.say("tables").hears("table-1: Ann v Ann, 1 watching.");
+}
+
+#[test]
+fn every_spelling_of_an_address_joins() {
+    let (host, data) = (Host::new(), scratch());
+    let port = host.address.rsplit(':').next().unwrap();
+    for address in [
+        format!(" 127.0.0.1:{port} "),
+        format!("localhost:{port}"),
+        format!("HTTP://localhost:{port}/"),
+        format!("ws://127.0.0.1:{port}/ws"),
+    ] {
+        assert_says(&output_of(data.path(), &["join", &address], ""), &["You are ann, Player 1 at table-1"]);
+    }
+    assert_says(
+        &output_of(data.path(), &["join", &format!("http://{}/?table=the%20den", host.address)], ""),
+        &["at the den"],
+    );
+}
+
+#[test]
+fn a_private_host_asks_newcomers_for_its_code_once() {
+    let (host, data) = (Host::with(&["--private"]), scratch());
+    let code = host.log().lines().find_map(|line| line.strip_prefix("Private code:")).unwrap().trim().to_string();
+    assert_says(&error_of(data.path(), &["join", &host.address]), &["private", "--code"]);
+    let typed = format!("wrong\n{} {}\n", &code[..3], &code[3..]);
+    assert_says(
+        &output_of(data.path(), &["join", &host.address], typed),
+        &["That is not the code", "You are ann, Player 1"],
+    );
+    assert_says(&output_of(data.path(), &["join", &host.address], ""), &["You are ann, Player 1"]);
+    assert_says(&error_of(data.path(), &["watch", &host.address]), &["private"]);
+    assert_says(&output_of(data.path(), &["watch", &host.address, "--code", &code], ""), &["You are watching"]);
+}

@@ -1,0 +1,116 @@
+//! The terminal itself: sizes, colours, and every way out.
+
+use std::io::Read;
+
+use crate::support::*;
+
+fn local(prefix: &[&str], data: &tempfile::TempDir) -> Terminal {
+    let mut terminal = Terminal::start_with(prefix, data.path(), &["local", "--no-animation"]);
+    terminal.sees("ann's turn");
+    terminal
+}
+
+#[test]
+fn the_terminal_is_restored_on_every_way_out() {
+    let ways_out: [&dyn Fn(&mut Terminal); 5] = [
+        &|terminal| _ = terminal.press("q"),
+        &|terminal| _ = terminal.press("?\x03"),
+        &|terminal| signal(terminal.pid(), Signal::TERM),
+        &|terminal| signal(terminal.pid(), Signal::INT),
+        &|terminal| signal(terminal.pid(), Signal::HUP),
+    ];
+    for leave in ways_out {
+        let data = scratch();
+        let mut terminal = local(&[], &data);
+        let echoes = |terminal: &Terminal| {
+            format!("{:?}", terminal.master.get_termios().unwrap().local_flags).contains("ECHO |")
+        };
+        assert!(terminal.screen().alternate_screen() && !echoes(&terminal));
+        leave(&mut terminal);
+        assert_eq!(terminal.exit_code(), 0);
+        terminal.until("the usual screen", |terminal| {
+            let screen = terminal.screen();
+            let modes = [screen.alternate_screen(), screen.hide_cursor(), screen.bracketed_paste()];
+            modes == [false; 3] && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None && echoes(terminal)
+        });
+    }
+}
+
+#[test]
+fn the_client_exits_when_its_window_closes_with_or_without_sighup() {
+    for controlling in [true, false] {
+        let data = scratch();
+        let pair = portable_pty::native_pty_system().openpty(Default::default()).unwrap();
+        let mut command = portable_pty::CommandBuilder::new(FOUR);
+        command.args(["local", "--data", data.path().to_str().unwrap()]);
+        command.env("TERM", "xterm");
+        command.set_controlling_tty(controlling);
+        let mut process = pair.slave.spawn_command(command).unwrap();
+        pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 200]).unwrap();
+        drop(pair);
+        let status = eventually(|| process.try_wait().unwrap());
+        _ = status.is_none().then(|| process.kill());
+        assert_eq!(status.map(|status| status.exit_code()), Some(0), "controlling: {controlling}");
+    }
+}
+
+#[test]
+fn the_board_comes_back_after_a_tiny_window() {
+    let data = scratch();
+    let mut terminal = local(&[], &data);
+    terminal.press("4?").sees("Help").resize(20, 4).sees("Enlarge").resize(40, 14).sees("Help");
+    terminal
+        .press("?")
+        .sees("Total moves 1")
+        .press("3")
+        .sees("(○)")
+        .resize(120, 40)
+        .sees("FOUR IN A ROW")
+        .sees("Total moves 2");
+}
+
+#[test]
+fn only_what_the_terminal_can_show_is_sent() {
+    let win = |prefix: &[&str]| {
+        let data = scratch();
+        let mut terminal = local(prefix, &data);
+        terminal.press("1212121").sees("ann wins!").sees("q quit").raw()
+    };
+    let (mono, basic, rich) = (win(&["NO_COLOR=1"]), win(&["TERM=xterm", "LC_ALL=C"]), win(&["COLORTERM=truecolor"]));
+    assert!(mono.contains('★') && mono.contains('┃') && !mono.contains("8;5;") && !mono.contains("8;2;"));
+    assert!(basic.is_ascii() && basic.contains('*') && basic.contains(";44m") && !basic.contains("8;5;"));
+    assert!(rich.contains("48;2;"));
+}
+
+#[test]
+fn input_that_changes_nothing_draws_nothing() {
+    let data = scratch();
+    let mut terminal = local(&[], &data);
+    let frames = |terminal: &Terminal| terminal.raw().matches("\x1b[?25l").count();
+    terminal.until("the first frame", |terminal| frames(terminal) == 1);
+    terminal
+        .press("zzz\x1b[A\x1b[<35;25;10M?")
+        .sees("Esc close")
+        .until("the help's frame", |terminal| frames(terminal) >= 2);
+    assert_eq!(frames(&terminal), 2);
+}
+
+#[test]
+fn a_shared_keyboard_undoes_at_once_and_resumes() {
+    let data = scratch();
+    local(&[], &data).press("445u").sees("Total moves 3").sees("Moves this round 2").sees("taken back");
+    let mut again = local(&[], &data);
+    again.sees("Moves this round 2").sees("Total moves 3");
+    if let Ok(descriptors) = std::fs::read_dir(format!("/proc/{}/fd", again.pid())) {
+        let ports = ["tcp", "tcp6", "udp", "udp6"]
+            .map(|kind| std::fs::read_to_string(format!("/proc/net/{kind}")).unwrap_or_default())
+            .concat();
+        for target in descriptors.filter_map(|entry| std::fs::read_link(entry.ok()?.path()).ok()) {
+            let inode = target.to_str().and_then(|target| target.strip_prefix("socket:[")?.strip_suffix(']'));
+            assert!(
+                inode.is_none_or(|inode| ports.lines().all(|line| line.split_whitespace().nth(9) != Some(inode))),
+                "a port is open"
+            );
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Who plays: other tables, other opponents, and seats that change hands.
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn carol_turns_up_and_the_game_with_bob_is_kept() {
+    let (data, carols, address) = (scratch(), scratch(), free_address());
+    let mut ann = Terminal::start(data.path(), &["host", "--listen", &address, "--name", "Ann"]);
+    ann.sees("Waiting");
+    let bob = Lines::start(data.path(), &["join", &address, "--name", "Bob"]);
+    ann.sees("Your turn").press("4").sees("Total moves 1");
+    drop(bob);
+    ann.sees("away");
+
+    let mut carol = Terminal::start(carols.path(), &["join", &address, "--name", "Carol"]);
+    carol.sees("Press p for a game of your own").press("p");
+    ann.sees("Carol is waiting for an opponent").press("p").sees("against Carol");
+    carol.sees("Your turn").press("3");
+    ann.sees("Carol dropped in column 3").press("t").sees("resume: Ann (away) v Bob (away)").press("\x1b[B\r");
+    ann.sees("against Bob, who is away").sees("Total moves 1");
+    ann.sees("Carol is waiting for an opponent").press("p").sees("Player 2 at table-2, against Carol");
+}
+
+#[test]
+fn a_watcher_opens_a_table_of_their_own() {
+    let (host, data) = (Host::new(), scratch());
+    let _busy = Table::new(&host, "den");
+    let mut third = Terminal::start(data.path(), &["watch", &host.address]);
+    third
+        .sees("You are watching")
+        .press("t")
+        .sees("watch: Ann v Bob, 1 watching")
+        .press("n")
+        .sees("Player 1 at ann's table");
+    assert_eq!(Wire::join(&host, "Dan", json!({})).state["table"], "ann's table");
+    third.sees("Your turn");
+}
+
+#[test]
+fn bob_gets_his_seat_and_results_on_another_laptop() {
+    let (host, laptop) = (Host::new(), scratch());
+    let mut table = Table::new(&host, "den");
+    table.play("12121272");
+    let mut bob = Lines::start(laptop.path(), &["join", &host.address, "--name", "Bob"]);
+    bob.say("seat").hears("Both players are here");
+    let Table { mut ann, bob: old } = table;
+    drop(old);
+    bob.hears("Bob is away");
+    bob.say("seat").hears("You ask for Bob's seat");
+    assert_eq!(
+        ann.sees(|state| !state["offer"].is_null())["offer"],
+        json!({"id": 1, "by": 2, "kind": "seat", "name": "Bob"})
+    );
+    ann.answer(true);
+    bob.hears("You are Bob, Player 2");
+    bob.say("status").hears("Bob has 1 win");
+    assert_eq!(
+        Wire::join(&host, "Bob", json!({"table": "den"})).state["you"],
+        json!(null),
+        "the old secret only watches"
+    );
+}
+
+#[test]
+fn a_claim_needs_the_other_player_and_lapses_when_the_owner_returns() {
+    let host = Host::new();
+    let Table { mut ann, .. } = Table::new(&host, "den");
+    ann.sees(|state| state["players"][1]["online"] == false);
+    let mut eve = Wire::join(&host, "Eve", json!({"table": "den"}));
+    eve.send(json!({"type": "claim", "seat": 1}));
+    eve.refused("seat_taken");
+    eve.send(json!({"type": "claim", "seat": 2}));
+    eve.answer(true);
+    eve.refused("no_such_offer");
+    let offer = ann.sees(|state| !state["offer"].is_null())["offer"]["id"].clone();
+    drop(Wire::join(&host, "Bob", json!({})));
+    ann.send(json!({"type": "answer", "offer": offer, "accept": true}));
+    ann.refused("no_such_offer");
+    drop(ann);
+    eve.sees(|state| state["players"].as_array().unwrap().iter().all(|seat| seat["online"] == false));
+    eve.send(json!({"type": "claim", "seat": 2}));
+    eve.refused("opponent_away");
+}
+
+#[test]
+fn the_owner_frees_seats_and_the_results_wait_for_their_names() {
+    let mut host = Host::new();
+    Table::new(&host, "den").play("1212121");
+    drop(Table::new(&host, "attic"));
+    assert_says(&error_of(&host.data, &["free", "den"]), &["in use by the host", "Stop that first"]);
+    host.stop();
+    assert_says(&error_of(&host.data, &["free"]), &["\"den\" (Ann and Bob)", "\"attic\""]);
+    assert_says(&output_of(&host.data, &["free", "den"], ""), &["Ann's seat is free", "Bob's seat is free"]);
+    host.start();
+    let bob = Wire::join(&host, "Bob", json!({"table": "den", "secret": "a secret that is new"}));
+    assert_eq!((&bob.state["you"], &bob.state["status"]), (&json!(2), &json!("waiting")));
+    let ann = Wire::join(&host, "Ann", json!({"table": "den", "secret": "another new secret"}));
+    assert_eq!((&ann.state["players"][0]["wins"], &ann.state["status"]), (&json!(1), &json!("won")));
+}

@@ -1,0 +1,191 @@
+//! Two people at two terminals.
+
+use serde_json::json;
+
+use crate::support::*;
+
+struct Match {
+    data: tempfile::TempDir,
+    address: String,
+    host: Terminal,
+    guest: Terminal,
+    total: usize,
+}
+
+impl Match {
+    /// One user, one data folder, and no flag that tells the two apart.
+    fn start() -> Self {
+        let (data, address) = (scratch(), free_address());
+        let mut host = Terminal::start(data.path(), &["host", "--listen", &address]);
+        host.sees(&format!("four join {address}"));
+        let mut guest = Terminal::start(data.path(), &["join", &address]);
+        guest.sees("You are ann 2, Player 2");
+        host.sees("Your turn");
+        Self { data, address, host, guest, total: 0 }
+    }
+
+    /// By mouse, which no guard against held keys can take for one. The host moves first.
+    fn play(&mut self, moves: &str) {
+        for (earlier, column) in moves.bytes().enumerate() {
+            let mover = if earlier % 2 == 0 { &mut self.host } else { &mut self.guest };
+            mover.sees("Your turn").click(u16::from(column - b'1') * 7 + 4, [1, 12][earlier % 2]);
+            self.total += 1;
+            self.both_see(&format!("Total moves {} ", self.total));
+        }
+    }
+
+    fn both_see(&mut self, text: &str) {
+        self.host.sees(text);
+        self.guest.sees(text);
+    }
+}
+
+#[test]
+fn a_match_through_a_win_its_undo_restarts_and_a_draw() {
+    let mut game = Match::start();
+    game.play("1212121");
+    game.host.sees("You win!").until("four stars", |screen| screen.text().matches('★').count() == 4);
+    game.guest.sees("ann wins!").press("u");
+    game.host
+        .sees("ann 2 asks to undo the last disc")
+        .sees("×")
+        .press("y")
+        .sees("Your win stands until this round finishes again");
+    game.guest.sees("ann's win stands").sees("Moves this round 6").sees("Total moves 7");
+
+    game.guest.press("q");
+    assert_eq!(game.guest.exit_code(), 0);
+    game.host.sees("away, 0 wins");
+    game.guest = Terminal::start(game.data.path(), &["join", &game.address]);
+    game.guest.sees("You are ann 2, Player 2").sees("Moves this round 6").sees("online, 1 win");
+
+    signal(game.host.pid(), Signal::KILL);
+    game.guest.sees("Reconnecting").sees("Moves this round 6").press("6").sees("Nothing was sent");
+    game.host = Terminal::start(game.data.path(), &["host", "--listen", &game.address]);
+    game.guest.sees("Connected again");
+    game.host.sees("you, 1 win").sees("online, 0 wins");
+    game.play("72");
+    game.guest.sees("You win!").sees("you, 1 win").sees("online, 0 wins").press("r");
+
+    game.host.sees("asks for a new round").press("y");
+    game.both_see("Round 2");
+    game.play(DRAW);
+    game.both_see("A draw");
+    game.both_see("Draws 1");
+    let history = output_of(game.data.path(), &["history"], "");
+    let results: Vec<_> = history.lines().map(|line| line.split_once("  ").unwrap().1).collect();
+    assert_eq!(results, ["ann v ann 2: ann 2 won  12121272".to_string(), format!("ann v ann 2: draw  {DRAW}")]);
+}
+
+#[test]
+fn every_way_of_choosing_a_column_drops_there() {
+    let mut game = Match::start();
+    for (earlier, (keys, column)) in
+        [("\r", 4), ("\x1b[H ", 1), ("\x1b[F\x1b[C\x1b[D\r", 6), ("\x1b[D\x1b[C\r", 2), ("7", 7)]
+            .into_iter()
+            .enumerate()
+    {
+        let mover = if earlier % 2 == 0 { &mut game.host } else { &mut game.guest };
+        mover.sees("Your turn").press(keys).sees(&format!("You dropped in column {column}"));
+    }
+    // The pointer moves over column 5, and Enter drops there.
+    game.guest.sees("Your turn").press("\x1b[<35;33;10M \x1b[D").sees("You dropped in column 5");
+}
+
+#[test]
+fn an_undo_gives_the_turn_back_and_capital_u_goes_to_my_move() {
+    let mut game = Match::start();
+    game.play("44");
+    game.host.press("u");
+    game.guest.sees("Agree?").press("y").sees("Moves this round 1").sees("Your turn").press("3");
+    game.host.sees("Total moves 3").press("U");
+    game.guest.sees("undo the last two discs").press("y");
+    game.host.sees("Moves this round 0").sees("Your turn").press("R");
+    game.guest.sees("seats swapped").press("n").sees("You said no");
+    game.host.sees("ann 2 said no").press("r").sees("You can ask again in");
+}
+
+#[test]
+fn refused_and_pasted_keys_never_become_a_drop() {
+    let mut game = Match::start();
+    game.guest.press("6").sees("It is not your turn");
+    game.host.press("\x1b[200~4q\r\x1b[201~\x1b").press("?");
+    game.host.press("?").sees("Help").press("\x1b").until("the board", |screen| !screen.text().contains("Help"));
+    game.play("111111");
+    game.host.sees("full").press("1").sees("Column 1 is full").sees("Total moves 6");
+}
+
+#[test]
+fn the_bell_and_the_title_say_that_it_is_my_turn() {
+    let mut game = Match::start();
+    let rings = |screen: &Terminal| screen.raw().matches('\x07').count() - screen.raw().matches("\x1b]0;").count();
+    assert_eq!(rings(&game.guest), 0);
+    game.play("4");
+    game.guest.until("a bell", |screen| rings(screen) == 1 && screen.raw().contains("\x1b]0;Your turn"));
+}
+
+#[test]
+fn a_host_asks_before_it_quits_under_others_and_tells_them() {
+    let mut game = Match::start();
+    game.host
+        .press("q")
+        .sees("Stop hosting?")
+        .press("n")
+        .until("the board", |screen| !screen.text().contains("Stop hosting?"));
+    game.host.press("q").sees("Stop hosting?").press("y");
+    assert_eq!(game.host.exit_code(), 0);
+    game.guest.sees("The host has stopped. Reconnecting");
+}
+
+#[test]
+fn a_lone_host_quits_at_once_and_frees_its_port() {
+    let (data, address) = (scratch(), free_address());
+    for _ in 0..2 {
+        let mut host = Terminal::start(data.path(), &["host", "--listen", &address]);
+        assert_eq!(host.sees("You are ann, Player 1").press("q").exit_code(), 0);
+    }
+}
+
+#[test]
+fn a_third_person_watches_and_changes_nothing() {
+    let mut game = Match::start();
+    game.play("4");
+    let mut third = Terminal::start(game.data.path(), &["join", &game.address]);
+    game.both_see("1 watching");
+    assert_eq!(third.sees("You are watching").press("4").sees("only the two players").press("q").exit_code(), 0);
+    game.guest.sees("0 watching").sees("Your turn").sees("Total moves 1");
+}
+
+#[test]
+fn resigning_needs_a_confirmation_and_reactions_can_be_muted() {
+    let mut game = Match::start();
+    game.play("4");
+    game.guest.press("e2");
+    game.host.sees("ann 2 said \"oops\"").press("m").sees("Reactions are muted");
+    game.guest.press("e1").sees("You said \"good move\"").press("x").sees("Resign?").press("y").sees("You resigned");
+    game.host.sees("ann 2 resigned. You win!").press("u").sees("cannot be undone");
+    assert!(!game.host.raw().contains("good"));
+}
+
+#[test]
+fn where_two_saved_players_are_free_the_screen_asks_which() {
+    let (host, data) = (Host::new(), scratch());
+    let join = |extra: &[&str]| Terminal::start(data.path(), &[&["join", &host.address], extra].concat());
+    let mut watcher = Wire::join(&host, "Wim", json!({"watch": true}));
+    {
+        let mut first = join(&[]);
+        first.sees("You are ann,");
+        join(&[]).sees("You are ann 2,");
+    }
+    watcher.sees(|state| state["players"][1]["online"] == false && state["players"][0]["online"] == false);
+    let mut guest = join(&[]);
+    guest.sees("Who are you?").press("\x1b[B\r").sees("You are ann 2, Player 2");
+    let mut first = join(&[]);
+    first.sees("You are ann, Player 1");
+
+    let mut takeover = join(&["--name", "ann"]);
+    takeover.sees("You are ann, Player 1");
+    assert_eq!(first.sees("resumed in another window").exit_code(), 1);
+    takeover.press("4");
+    guest.sees("Your turn").sees("online");
+}

@@ -1,0 +1,64 @@
+//! A client in line mode, over pipes.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::time::Instant;
+
+use super::{PATIENCE, four};
+
+pub struct Lines {
+    pub process: Child,
+    printed: mpsc::Receiver<String>,
+    /// Everything read so far.
+    pub heard: Vec<String>,
+}
+
+impl Lines {
+    pub fn start(data: &Path, arguments: &[&str]) -> Self {
+        Self::spawn(four(data, arguments))
+    }
+
+    /// Standard error is mixed in.
+    pub fn spawn(mut command: Command) -> Self {
+        let (reader, writer) = std::io::pipe().unwrap();
+        let process = command
+            .arg("--plain")
+            .stdin(Stdio::piped())
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer)
+            .spawn()
+            .unwrap();
+        let (sender, printed) = mpsc::channel();
+        std::thread::spawn(move || {
+            BufReader::new(reader).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
+        Self { process, printed, heard: Vec::new() }
+    }
+
+    pub fn say(&mut self, line: &str) -> &mut Self {
+        writeln!(self.process.stdin.as_ref().unwrap(), "{line}").unwrap();
+        self
+    }
+
+    /// Reads on to the next line that holds `text`, and returns that line.
+    #[track_caller]
+    pub fn hears(&mut self, text: &str) -> String {
+        let deadline = Instant::now() + PATIENCE;
+        while let Ok(line) = self.printed.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+            self.heard.push(line.clone());
+            if line.contains(text) {
+                return line;
+            }
+        }
+        panic!("never heard {text:?} in:\n{}", self.heard.join("\n"));
+    }
+}
+
+impl Drop for Lines {
+    fn drop(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+    }
+}

@@ -1,0 +1,92 @@
+//! Drives the real binary over real sockets, pipes and pseudo-terminals, on loopback only.
+
+#![allow(dead_code, unused_imports, reason = "each test program uses its own part")]
+
+mod host;
+mod lines;
+mod terminal;
+mod wire;
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+pub use host::{Host, free_address};
+pub use lines::Lines;
+pub use rustix::process::Signal;
+pub use terminal::Terminal;
+pub use wire::{Table, Wire};
+
+pub const FOUR: &str = env!("CARGO_BIN_EXE_four");
+pub const DRAW: &str = "547125662261271266215743771576315353334444";
+/// Only a failing test waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(30);
+
+pub fn scratch() -> tempfile::TempDir {
+    tempfile::tempdir().unwrap()
+}
+
+/// `four` with that data folder, started through `wrapper` if that is not empty.
+pub fn wrapped(wrapper: &[impl AsRef<OsStr>], data: &Path, arguments: &[&str]) -> Command {
+    let mut words = wrapper.iter().map(AsRef::as_ref).chain([FOUR.as_ref()]);
+    let mut command = Command::new(words.next().unwrap());
+    command.args(words).args(arguments).env("FOUR_DATA", data).env("USER", "ann").env_remove("RUST_LOG");
+    command
+}
+
+pub fn four(data: &Path, arguments: &[&str]) -> Command {
+    wrapped(&[""; 0], data, arguments)
+}
+
+/// Runs to the end on `input`.
+pub fn run(data: &Path, arguments: &[&str], input: impl AsRef<[u8]>) -> Output {
+    let mut child =
+        four(data, arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    _ = std::io::Write::write_all(&mut child.stdin.take().unwrap(), input.as_ref());
+    child.wait_with_output().unwrap()
+}
+
+#[track_caller]
+pub fn output_of(data: &Path, arguments: &[&str], input: impl AsRef<[u8]>) -> String {
+    let output = run(data, arguments, input);
+    assert!(output.status.success(), "{arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// The one line with which the command must fail.
+#[track_caller]
+pub fn error_of(data: &Path, arguments: &[&str]) -> String {
+    let output = run(data, arguments, "");
+    let error = String::from_utf8(output.stderr).unwrap();
+    assert_eq!((output.status.code(), error.lines().count()), (Some(1), 1), "{arguments:?}: {error}");
+    error
+}
+
+#[track_caller]
+pub fn assert_says(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is missing from:\n{text}");
+    }
+}
+
+/// Polls until there is a value; `None` if patience runs out.
+pub fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
+    let start = Instant::now();
+    while start.elapsed() < PATIENCE {
+        if let Some(value) = attempt() {
+            return Some(value);
+        }
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    None
+}
+
+pub fn signal(pid: u32, signal: Signal) {
+    rustix::process::kill_process(rustix::process::Pid::from_raw(pid as i32).unwrap(), signal).unwrap();
+}
+
+/// How many times to repeat a run: `FOUR_RUNS`, or else `usual`.
+pub fn runs(usual: u64) -> u64 {
+    std::env::var("FOUR_RUNS").map_or(usual, |runs| runs.parse().unwrap())
+}

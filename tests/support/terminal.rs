@@ -1,0 +1,127 @@
+//! A client on a pseudo-terminal, and the screen that a terminal would show for it.
+
+use std::io::{Read, Write};
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+
+use super::{FOUR, eventually};
+
+pub struct Terminal {
+    process: Box<dyn Child + Send + Sync>,
+    pub master: Box<dyn MasterPty + Send>,
+    keyboard: Box<dyn Write + Send>,
+    shown: Arc<Mutex<(vt100::Parser, Vec<u8>)>>,
+}
+
+fn size(cols: u16, rows: u16) -> PtySize {
+    PtySize { rows, cols, ..PtySize::default() }
+}
+
+impl Terminal {
+    /// 80x24, in 256 colours and UTF-8.
+    pub fn start(data: &Path, arguments: &[&str]) -> Self {
+        Self::start_with(&[], data, arguments)
+    }
+
+    /// `prefix` follows `env`: variables, and then any command that runs `four`.
+    pub fn start_with(prefix: &[&str], data: &Path, arguments: &[&str]) -> Self {
+        let pair = native_pty_system().openpty(size(80, 24)).unwrap();
+        let mut command = CommandBuilder::new("env");
+        command.args([
+            "-u",
+            "NO_COLOR",
+            "-u",
+            "COLORTERM",
+            "-u",
+            "RUST_LOG",
+            "TERM=xterm-256color",
+            "LC_ALL=C.UTF-8",
+            "USER=ann",
+        ]);
+        command.args(prefix.iter().chain([&FOUR]).chain(arguments));
+        command.env("FOUR_DATA", data);
+        let process = pair.slave.spawn_command(command).unwrap();
+        let shown = Arc::new(Mutex::new((vt100::Parser::new(24, 80, 0), Vec::new())));
+        let (mut output, screen) = (pair.master.try_clone_reader().unwrap(), shown.clone());
+        std::thread::spawn(move || {
+            let mut bytes = vec![0; 1 << 16];
+            while let Ok(length @ 1..) = output.read(&mut bytes) {
+                let (parser, raw) = &mut *screen.lock().unwrap();
+                parser.process(&bytes[..length]);
+                raw.extend(&bytes[..length]);
+            }
+        });
+        Self { process, keyboard: pair.master.take_writer().unwrap(), master: pair.master, shown }
+    }
+
+    pub fn press(&mut self, keys: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    pub fn click(&mut self, column: u16, row: u16) -> &mut Self {
+        self.press(&format!("\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", column + 1, row + 1))
+    }
+
+    pub fn resize(&mut self, columns: u16, rows: u16) -> &mut Self {
+        self.shown.lock().unwrap().0.screen_mut().set_size(rows, columns);
+        self.master.resize(size(columns, rows)).unwrap();
+        self
+    }
+
+    pub fn screen(&self) -> vt100::Screen {
+        self.shown.lock().unwrap().0.screen().clone()
+    }
+
+    /// With each run of white space as one space.
+    pub fn text(&self) -> String {
+        let screen = self.screen();
+        screen.rows(0, screen.size().1).collect::<Vec<_>>().join(" ").split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// Everything that the program has written, escape codes included.
+    pub fn raw(&self) -> String {
+        String::from_utf8_lossy(&self.shown.lock().unwrap().1).into()
+    }
+
+    pub fn bytes_written(&self) -> usize {
+        self.shown.lock().unwrap().1.len()
+    }
+
+    #[track_caller]
+    pub fn until(&mut self, what: &str, wanted: impl Fn(&Self) -> bool) -> &mut Self {
+        assert!(
+            eventually(|| wanted(self).then_some(())).is_some(),
+            "never saw {what} in:\n{}",
+            self.screen().contents()
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn sees(&mut self, text: &str) -> &mut Self {
+        self.until(&format!("{text:?}"), |terminal| terminal.text().contains(text))
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.process.process_id().unwrap()
+    }
+
+    #[track_caller]
+    pub fn exit_code(&mut self) -> u32 {
+        let status = eventually(|| self.process.try_wait().unwrap());
+        status.unwrap_or_else(|| panic!("still running:\n{}", self.screen().contents())).exit_code()
+    }
+}
+
+impl Drop for Terminal {
+    /// As `kill -9`.
+    fn drop(&mut self) {
+        if let Ok(None) = self.process.try_wait() {
+            super::signal(self.pid(), super::Signal::KILL);
+            _ = self.process.wait();
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! A WebSocket client that knows only JSON, so that it checks the wire and not our types.
+
+use std::net::TcpStream;
+
+use serde_json::{Value, json};
+use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
+
+use super::{Host, PATIENCE};
+
+pub struct Wire {
+    pub socket: WebSocket<TcpStream>,
+    pub hello: Value,
+    /// The last one read.
+    pub state: Value,
+}
+
+impl Wire {
+    pub fn connect(address: &str) -> Self {
+        Self::try_connect(address).expect("no hello")
+    }
+
+    pub fn try_connect(address: &str) -> Option<Self> {
+        let stream = TcpStream::connect(address).ok()?;
+        stream.set_nodelay(true).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        let config = tungstenite::protocol::WebSocketConfig::default().read_buffer_size(4096);
+        let (socket, _) =
+            tungstenite::client::client_with_config(format!("ws://{address}/ws"), stream, Some(config)).ok()?;
+        let mut wire = Self { socket, hello: Value::Null, state: Value::Null };
+        wire.hello = wire.try_next()?;
+        Some(wire)
+    }
+
+    /// Connects and joins, with a secret that follows from `name`.
+    pub fn join(host: &Host, name: &str, extra: Value) -> Self {
+        let mut wire = Self::connect(&host.address);
+        wire.send_join(name, extra);
+        wire.until("state");
+        wire
+    }
+
+    pub fn send_join(&mut self, name: &str, extra: Value) {
+        let mut join =
+            json!({"type": "join", "protocol": 1, "secret": format!("the long secret of {name}"), "name": name});
+        join.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
+        self.send(join);
+    }
+
+    /// A failure shows at the next read.
+    pub fn send(&mut self, message: Value) {
+        _ = self.socket.send(Message::text(message.to_string()));
+    }
+
+    /// Sends a request about the last state.
+    pub fn act(&mut self, kind: &str, mut fields: Value) {
+        (fields["type"], fields["rev"]) = (kind.into(), self.state["rev"].clone());
+        self.send(fields);
+    }
+
+    pub fn answer(&mut self, accept: bool) {
+        let offer = self.sees(|state| !state["offer"].is_null())["offer"]["id"].clone();
+        self.send(json!({"type": "answer", "offer": offer, "accept": accept}));
+    }
+
+    /// `None` once the connection has ended.
+    pub fn try_next(&mut self) -> Option<Value> {
+        loop {
+            if let Message::Text(text) = self.socket.read().ok()? {
+                let message: Value = serde_json::from_str(&text).unwrap();
+                if message["type"] == "state" {
+                    self.state = message.clone();
+                }
+                return Some(message);
+            }
+        }
+    }
+
+    /// An error that is not waited for fails the test.
+    #[track_caller]
+    pub fn try_until(&mut self, kind: &str) -> Option<Value> {
+        let start = std::time::Instant::now();
+        loop {
+            let message = self.try_next().filter(|_| start.elapsed() < PATIENCE)?;
+            if message["type"] == kind {
+                return Some(message);
+            }
+            assert_ne!(message["type"], "error", "{message}");
+        }
+    }
+
+    #[track_caller]
+    pub fn until(&mut self, kind: &str) -> Value {
+        self.try_until(kind).unwrap_or_else(|| panic!("no {kind} came; the last state was {}", self.state))
+    }
+
+    #[track_caller]
+    pub fn try_sees(&mut self, wanted: impl Fn(&Value) -> bool) -> Option<&Value> {
+        while !wanted(&self.state) {
+            self.try_until("state")?;
+        }
+        Some(&self.state)
+    }
+
+    #[track_caller]
+    pub fn sees(&mut self, wanted: impl Fn(&Value) -> bool) -> &Value {
+        assert!(self.try_sees(wanted).is_some(), "the state never came; the last was {}", self.state);
+        &self.state
+    }
+
+    #[track_caller]
+    pub fn refused(&mut self, code: &str) -> String {
+        let error = self.until("error");
+        assert_eq!(error["code"], code, "{error}");
+        error["message"].as_str().unwrap().into()
+    }
+
+    pub fn close_code(&mut self) -> Option<u16> {
+        loop {
+            if let Message::Close(frame) = self.socket.read().ok()? {
+                return Some(frame?.code.into());
+            }
+        }
+    }
+
+    pub fn rev(&self) -> u64 {
+        self.state["rev"].as_u64().unwrap()
+    }
+}
+
+/// Two seated clients, kept in step. The `try_` methods give `None` when the host has gone.
+pub struct Table {
+    pub ann: Wire,
+    pub bob: Wire,
+}
+
+impl Table {
+    pub fn new(host: &Host, name: &str) -> Self {
+        let mut ann = Wire::join(host, "Ann", json!({"table": name}));
+        let bob = Wire::join(host, "Bob", json!({"table": name}));
+        ann.sees(|state| state["players"].as_array().unwrap().iter().all(|seat| seat["online"] == true));
+        Self { ann, bob }
+    }
+
+    /// The player on turn, and the other.
+    pub fn sides(&mut self) -> (&mut Wire, &mut Wire) {
+        if self.ann.state["turn"] == self.ann.state["you"] {
+            (&mut self.ann, &mut self.bob)
+        } else {
+            (&mut self.bob, &mut self.ann)
+        }
+    }
+
+    pub fn try_play(&mut self, moves: &str) -> Option<()> {
+        moves.chars().try_for_each(|column| {
+            let rev = self.ann.rev();
+            self.sides().0.act("drop", json!({"column": column.to_digit(10)}));
+            self.both_pass(rev)
+        })
+    }
+
+    /// Both ask for the same thing, which is agreement.
+    pub fn try_agree(&mut self, kind: &str, fields: Value) -> Option<()> {
+        let rev = self.ann.rev();
+        self.ann.act(kind, fields.clone());
+        self.bob.act(kind, fields);
+        self.both_pass(rev)
+    }
+
+    #[track_caller]
+    pub fn play(&mut self, moves: &str) {
+        self.try_play(moves).expect("the host has gone");
+    }
+
+    #[track_caller]
+    pub fn agree(&mut self, kind: &str, fields: Value) {
+        self.try_agree(kind, fields).expect("the host has gone");
+    }
+
+    pub fn both_pass(&mut self, rev: u64) -> Option<()> {
+        let seen = [&mut self.ann, &mut self.bob]
+            .map(|wire| wire.try_sees(|state| state["rev"].as_u64() > Some(rev)).is_some());
+        (seen == [true; 2]).then_some(())
+    }
+}
