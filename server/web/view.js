@@ -13,8 +13,11 @@ const BLOCKED = "This browser blocks storage. You can play, but closing the tab 
 
 export function draw() {
 	const { state, link, hint } = session;
-	const headline = link === "up" ? state && standing(state) : LINK[link];
-	byId("standing").textContent = headline;
+	const headline = link !== "up" ? LINK[link] : state ? standing(state) : "";
+	// A long name is cut short, not the word after it.
+	const ending = headline.search(/'s turn\.$| wins!$|$/);
+	const parts = [headline.slice(0, ending), headline.slice(ending)].filter(Boolean);
+	byId("standing").replaceChildren(...parts.map((part) => make("span", "", part)));
 	document.title = `${headline} · Four in a Row`;
 	byId("board").className = `board ${isMyTurn() ? `ready p${state?.you}` : link === "up" ? "" : "offline"}`;
 	byId("notes").textContent = `${state ? resultNote(state) : ""} ${isBlocked ? BLOCKED : ""}`.trim();

@@ -1,7 +1,17 @@
 // Layout and accessibility.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { arrive, DESKTOP, newDevice, openTab, PHONE, PHONE_SIDEWAYS, play, seatTwo } from "./support/browser.js";
+import {
+	ANIMATED,
+	arrive,
+	DESKTOP,
+	newDevice,
+	openTab,
+	PHONE,
+	PHONE_SIDEWAYS,
+	play,
+	seatTwo,
+} from "./support/browser.js";
 import { startHost } from "./support/four.js";
 
 const style = (locator, property, pseudo) =>
@@ -80,7 +90,7 @@ for (const [colorScheme, options] of [
 
 test("discs fall unless motion is reduced, and focus, the last move and the line are marked", async (t) => {
 	const [ann, bob] = await seatTwo(t, DESKTOP);
-	await bob.page.emulateMedia({ reducedMotion: "reduce" });
+	await ann.page.emulateMedia(ANIMATED);
 	await play([ann, bob], "12");
 	const lastDisc = (tab) => tab.column(2).locator(".last .disc");
 	assert.equal(await style(lastDisc(ann), "animationName"), "fall");

@@ -1,14 +1,14 @@
 // Whole rounds between the page and the terminal client.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { arrive, DESKTOP } from "./support/browser.js";
+import { ANIMATED, arrive, DESKTOP, PHONE } from "./support/browser.js";
 import { joinPlain, openTerminal, startHost } from "./support/four.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 
 test("by touch, against the full screen, through a reload, a host restart and an undone win", async (t) => {
 	const host = await startHost(t);
-	const phone = await arrive(t, host.url, MARKUP);
+	const phone = await arrive(t, host.url, MARKUP, { ...PHONE, ...ANIMATED });
 	const context = await phone.page.evaluate(() => [isSecureContext, "randomUUID" in crypto, "clipboard" in navigator]);
 	assert.deepEqual(context, [false, false, false]);
 	await phone.shows("#standing", /Waiting for an opponent/);
@@ -67,7 +67,7 @@ test("by touch, against the full screen, through a reload, a host restart and an
 test("by keys, against a name that is markup, through a reload, a host restart and an undone win", async (t) => {
 	const host = await startHost(t);
 	const terminal = await joinPlain(t, host, MARKUP);
-	const desk = await arrive(t, host.url, "Zoë", DESKTOP);
+	const desk = await arrive(t, host.url, "Zoë", { ...DESKTOP, ...ANIMATED });
 	const isText = async (selector) => {
 		await desk.shows(selector, /<img src=x onerror=alert\(1\)>/);
 		assert.equal(await desk.page.locator("img:not(header img)").count(), 0);

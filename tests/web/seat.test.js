@@ -12,15 +12,16 @@ async function behindRelay(t) {
 	return { host, relay, ann: await arrive(t, relay.url, "Ann"), bob: await arrive(t, host.url, "Bob") };
 }
 
-test("a link that goes silent is noticed within 10 s, and a drop whose answer was lost is there once", async (t) => {
+test("a link that goes silent is given up after 10 s, and a drop whose answer was lost is there once", async (t) => {
 	const { relay, ann, bob } = await behindRelay(t);
 	await ann.shows("#standing", /Your turn/);
 	relay.loseAnswers();
 	const since = Date.now();
+	const noticed = ann.page.waitForEvent("websocket").then(() => Date.now() - since);
 	await ann.column(4).tap();
 	await bob.hasBoard("4");
+	assert.ok((await noticed) < 12_000, "10 s of silence, and the pause before a new attempt");
 	await ann.hasBoard("4");
-	assert.ok(Date.now() - since < 13_000, "10 s of silence, and the time to reconnect");
 	await play([ann, bob], "5", "4");
 	assert.deepEqual(ann.sent, ["join", "drop", "join"]);
 });
@@ -43,6 +44,8 @@ test("a phone that slept returns to its seat and hears what it missed", async (t
 test("a second tab takes the seat, and the first leaves it until asked", async (t) => {
 	const host = await startHost(t);
 	const first = await arrive(t, host.url, "Ann");
+	let attempts = 0;
+	first.page.on("websocket", () => attempts++);
 	const second = await openTab(first.page.context(), host.url);
 	await second.shows("#news", /You are Ann, Player 1/);
 	await first.shows("#standing", /Playing somewhere else/);
@@ -51,7 +54,7 @@ test("a second tab takes the seat, and the first leaves it until asked", async (
 	await second.shows("#standing", /Reconnecting/);
 	await host.startAgain();
 	await second.shows("#standing", /Waiting/);
-	assert.deepEqual(first.sent, ["join"]);
+	assert.equal(attempts, 0);
 
 	await first.button("Play here").tap();
 	await first.shows("#news", /You are Ann, Player 1/);

@@ -10,6 +10,7 @@ import { eventually, PATIENCE_MS } from "./wait.js";
 
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 export const PHONE_SIDEWAYS = { ...PHONE, viewport: { width: 640, height: 360 } };
+export const ANIMATED = { reducedMotion: "no-preference" };
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 
 const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
@@ -28,20 +29,21 @@ const browser = await chromium.launch({
 		"--disable-sync",
 	],
 });
-after(() => browser.close());
+/** Script errors, and whatever the security policy had to block. Any of them fails the file's run. */
+const faults = [];
+after(async () => {
+	await browser.close();
+	assert.deepEqual(faults, []);
+});
 
-/** A browser profile. Its test fails on any script error, or anything that the security policy had to block. */
+/** A browser profile, with storage of its own. */
 export async function newDevice(t, options = PHONE) {
-	const device = await browser.newContext(options);
+	// Animation is costly without a GPU, so only the tests that ask for it have it.
+	const device = await browser.newContext({ reducedMotion: "reduce", ...options });
 	device.setDefaultTimeout(PATIENCE_MS);
-	const faults = [];
 	device.on("weberror", (error) => faults.push(error.error().stack));
 	device.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
-	t.after(async () => {
-		await device.close();
-		if (faults.length) process.exitCode = 1;
-		assert.deepEqual(faults, []);
-	});
+	t.after(() => device.close());
 	return device;
 }
 
