@@ -65,7 +65,7 @@ impl LocalHost for Running {
         self.0.guests()
     }
 
-    fn seat_computer(&self, table: Name, level: Level) {
-        self.0.seat_computer(table, level);
+    fn seat_computer(&self, table: Name, level: Level) -> Result<()> {
+        self.0.seat_computer(table, level)
     }
 }

@@ -54,7 +54,7 @@ pub struct Local {
     /// The first player's name
     #[arg(long)]
     name: Option<Name>,
-    /// The second player's name, which is remembered [default: Guest]
+    /// The second player's name [default: the one in the settings, or else Guest]
     #[arg(long, value_name = "NAME")]
     second_name: Option<Name>,
 }

@@ -53,5 +53,5 @@ pub trait LocalHost: Send + Sync {
     /// How many others are connected.
     fn guests(&self) -> usize;
 
-    fn seat_computer(&self, table: Name, level: Level);
+    fn seat_computer(&self, table: Name, level: Level) -> Result<()>;
 }

@@ -31,6 +31,7 @@ pub enum ErrorCode {
     WrongCode,
     NoSuchTable,
     TooManyTables,
+    ResumedElsewhere,
     NotJoined,
     NotSeated,
     Stale,

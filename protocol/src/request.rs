@@ -80,12 +80,28 @@ pub struct Join {
     /// The code of a private host.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
+    /// A number that the client picks when it starts, and keeps until it ends.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<u32>,
+    /// The client is reconnecting by itself, and yields to another `run` that is in the seat now.
+    #[serde(default)]
+    pub rejoin: bool,
 }
 
 impl Join {
     pub fn new(secret: Secret, name: &Name, table: Option<&Name>) -> Self {
         let table = table.map(Name::to_string);
-        Self { protocol: PROTOCOL, secret, name: name.to_string(), table, watch: false, fresh: false, code: None }
+        Self {
+            protocol: PROTOCOL,
+            secret,
+            name: name.to_string(),
+            table,
+            watch: false,
+            fresh: false,
+            code: None,
+            run: None,
+            rejoin: false,
+        }
     }
 }
 

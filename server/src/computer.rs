@@ -21,6 +21,10 @@ pub async fn play(line: Line, thinker: Thinker, table: Name, level: Level) {
     let (mut state, mut asking, mut refused) = (None::<State>, false, false);
     loop {
         let next_request = async {
+            // An undo that could not be saved was reported as refused, so it must not happen later.
+            if let Some(offer) = state.as_ref().and_then(|state| state.offer.as_ref()) {
+                return Request::Answer { offer: offer.id, accept: !refused };
+            }
             if refused {
                 tokio::time::sleep(PAUSE_BEFORE_RETRY).await;
             }
@@ -51,9 +55,6 @@ pub async fn play(line: Line, thinker: Thinker, table: Name, level: Level) {
 
 /// Never ends while there is nothing to do.
 async fn decide(state: &State, thinker: &Thinker, level: Level) -> Request {
-    if let Some(offer) = &state.offer {
-        return Request::Answer { offer: offer.id, accept: true };
-    }
     let board = Board::replay(&state.moves).ok().filter(|_| state.turn.is_some() && state.turn == state.you);
     let Some(board) = board else { return std::future::pending().await };
     loop {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use four_protocol::{DEFAULT_PORT, Hello, HostId, Level, Name};
 use tokio::io::DuplexStream;
 use tokio::runtime;
@@ -142,9 +142,11 @@ impl Host {
         theirs
     }
 
-    /// Seats the computer at `table`. Its secret is public, so this is for a host that opens no port.
-    pub fn seat_computer(&self, table: Name, level: Level) {
+    /// Seats the computer at `table`. Its secret is public, so a host with an open port refuses.
+    pub fn seat_computer(&self, table: Name, level: Level) -> Result<()> {
+        ensure!(self.address.is_none(), "the computer plays only at a host that opens no port");
         self.runtime.spawn(crate::computer::play(self.exchange.open(None), self.thinker.clone(), table, level));
+        Ok(())
     }
 }
 

@@ -109,3 +109,44 @@ fn a_store_that_has_vanished_is_not_a_first_start() {
         &["its files are missing", "backup.jsonl"],
     );
 }
+
+#[test]
+fn damage_while_the_host_runs_is_not_sealed_in_by_a_clean_stop() {
+    let mut host = Host::new();
+    Table::new(&host, "den").play("4455");
+    let path = host.data.join("host/store/sled/db");
+    std::os::unix::fs::FileExt::write_at(&fs::File::options().write(true).open(&path).unwrap(), &[0xaa], 600).unwrap();
+    host.stop();
+    let before = fs::read(&path).unwrap();
+    assert_says(&error_of(&host.data, &["export"]), &["is damaged", "left as it is"]);
+    assert!(fs::read(&path).unwrap() == before);
+}
+
+#[test]
+fn a_store_restored_from_an_older_copy_does_not_overwrite_the_newer_backup() {
+    let mut host = Host::new();
+    let (store, copy) = (host.data.join("host/store"), host.data.join("copy"));
+    Table::new(&host, "den").play("12");
+    host.stop();
+    crate::lab::must(&format!("cp -r {} {}", store.display(), copy.display()));
+    host.start();
+    Table::new(&host, "den").play("34");
+    host.stop();
+    fs::remove_dir_all(&store).and_then(|()| fs::rename(copy, &store)).unwrap();
+    assert_says(&error_of(&host.data, &["export"]), &["lost its last 2 saves", "backup.jsonl"]);
+}
+
+#[test]
+fn a_lack_of_descriptors_is_not_called_damage() {
+    let mut host = Host::new();
+    host.kill();
+    for descriptors in 4..12 {
+        let output =
+            wrapped(&["prlimit", &format!("--nofile={descriptors}")], &host.data, &["export"]).output().unwrap();
+        let error = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.success() || error.contains("Too many open files") && !error.contains("damaged"),
+            "{error}"
+        );
+    }
+}

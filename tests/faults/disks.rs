@@ -117,7 +117,7 @@ fn a_full_disk_refuses_moves_until_there_is_space() {
         let folder = scratch();
         let mount = Mount::new(&new_image(folder.path(), 24));
         let mut host = mount.serve();
-        let (mut busy, mut table) = (Table::new(&host, "busy"), Table::new(&host, "den"));
+        let (mut busy, _) = (Table::new(&host, "busy"), Table::new(&host, "den"));
         (0..100).for_each(|_| step(&mut busy).unwrap());
         let filler = mount.seen_from_outside().join("filler");
         let mut file = File::create(&filler).unwrap();
@@ -133,6 +133,7 @@ fn a_full_disk_refuses_moves_until_there_is_space() {
             restless.try_next().unwrap()["code"] == "storage_failed"
         };
         assert!((0..20_000).any(is_refused), "the disk never filled");
+        let mut table = Table::new(&host, "den");
         assert!((0..20).all(|_| !drop_is_saved(&mut table)));
         let shown = table.ann.state.clone();
         if restart {
@@ -146,7 +147,7 @@ fn a_full_disk_refuses_moves_until_there_is_space() {
             table = Table::new(&host, "den");
             assert_eq!(table.ann.state, shown);
         }
-        eventually(|| drop_is_saved(&mut table).then_some(())).expect("play never went on");
+        assert!(eventually(|| drop_is_saved(&mut table).then_some(())).is_some(), "play never went on: {}", host.log());
         assert_eq!(table.ann.state["total_moves"].as_u64(), shown["total_moves"].as_u64().map(|total| total + 1));
         host.kill();
         host.start();

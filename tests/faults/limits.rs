@@ -49,9 +49,7 @@ fn a_connection_gets_a_minute_to_join_and_a_player_at_a_prompt_does_not_notice()
 
 /// Fills the host with silent connections, and checks that it says so, still saves, and recovers.
 fn fill_up(wrapper: &[&str]) -> usize {
-    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-    let limit = getrlimit(Resource::Nofile);
-    setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit }).unwrap();
+    raise_descriptor_limit();
     let mut host = Host::unstarted(&[]);
     host.wrapper = wrapper.iter().map(|word| word.to_string()).collect();
     host.start();
@@ -81,18 +79,14 @@ fn a_host_without_any_descriptor_left_neither_ends_nor_spins() {
     let host = Host::new();
     let mut table = Table::new(&host, "den");
     let limit = |descriptors| crate::lab::must(&format!("prlimit --pid {} --nofile={descriptors}:", host.pid()));
-    let cpu_ticks = || -> u64 {
-        let stat = std::fs::read_to_string(format!("/proc/{}/stat", host.pid())).unwrap();
-        stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
-    };
     limit(3);
-    let (before, mut waiting) = (cpu_ticks(), TcpStream::connect(&host.address).unwrap());
+    let (before, mut waiting) = (cpu_time(host.pid()), TcpStream::connect(&host.address).unwrap());
     waiting
         .set_read_timeout(Some(Duration::from_secs(1)))
         .and_then(|()| waiting.write_all(b"GET / HTTP/1.1\r\n\r\n"))
         .unwrap();
     assert!(waiting.read(&mut [0; 12]).is_err());
-    assert!(cpu_ticks() - before < 20, "it spins");
+    assert!(cpu_time(host.pid()).saturating_sub(before) < Duration::from_millis(200), "it spins");
     table.play("44");
     limit(1024);
     Wire::connect(&host.address);

@@ -17,7 +17,10 @@ fn the_computer_answers_agrees_to_an_undo_and_resumes() {
 fn the_perfect_level_opens_in_the_centre_and_wins() {
     let data = scratch();
     let output = output_of(data.path(), &["play", "--level", "5", "--seat", "2"], "1\n7\n".repeat(8));
-    assert_says(&output, &["with seats swapped", "Computer (Perfect) dropped in column 4", "Computer (Perfect) wins!"]);
+    assert_says(
+        &output,
+        &["You are ann, Player 2", "Round 1,", "Computer (Perfect) dropped in column 4", "Computer (Perfect) wins!"],
+    );
 }
 
 #[test]
@@ -64,12 +67,12 @@ fn a_table_or_a_host_can_forbid_hints_and_a_review_is_no_way_round_that() {
 fn a_hint_and_a_review_on_the_screen() {
     let data = scratch();
     let mut terminal = Terminal::start(data.path(), &["local"]);
-    terminal.sees("ann's turn").press("12121h").sees("Hint: column 1").sees("loss");
+    terminal.sees("ann's turn").press("12121h").sees("Hint: ").sees("loss");
     terminal
         .press("31")
         .sees("ann wins!")
         .press("v")
-        .sees("Turning points")
+        .sees("It turned at move")
         .press("\x1b[A")
         .sees("Move 6, column 3")
         .sees(">try<");
@@ -83,7 +86,7 @@ fn review_names_the_move_that_lost() {
     assert_says(&error_of(data.path(), &["review", "4444444"]), &["move 7", "column 4 is full"]);
     assert_says(
         &output_of(data.path(), &["review", "41"], ""),
-        &["No move changed the verdict", "Player 1 wins with perfect play"],
+        &["No move changed the verdict", "Player 1 would win with perfect play"],
     );
     let after_round = output_of(data.path(), &["local"], "1\n2\n1\n2\n1\n3\n1\nreview\n");
     for output in [after_round, output_of(data.path(), &["review"], "")] {

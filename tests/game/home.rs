@@ -65,3 +65,18 @@ fn the_computer_can_be_given_the_first_move() {
     terminal.sees("Play the computer").press("c").sees("Beginner").press("1").sees("Who starts?").press("2");
     terminal.sees("Computer (Beginner) dropped").sees("Your turn").sees("Moves this round 1");
 }
+
+#[test]
+fn an_unfinished_round_is_wiped_only_after_a_question_and_b_leads_home() {
+    let data = scratch();
+    let mut terminal = Terminal::start(data.path(), &[]);
+    terminal
+        .sees("Play here")
+        .press("p")
+        .sees("turn")
+        .press("45r")
+        .sees("New round?")
+        .press("n3")
+        .sees("Moves this round 3");
+    terminal.press("ry").sees("Round 2").press("b").sees("Resume the game at this keyboard").press("r").sees("Round 2");
+}

@@ -69,7 +69,7 @@ fn a_network_game_with_offers_and_a_watcher() {
     ann.hears("taken back");
     ann.say("new").say("no").hears("You withdrew your request");
     twin.hears("The request was withdrawn");
-    watcher.say("tables").hears("table-1: Ann v Ann, 1 watching.");
+    watcher.say("tables").hears("table-1: Ann (1) v Ann (2), 1 watching.");
 }
 
 #[test]
@@ -103,4 +103,15 @@ fn a_private_host_asks_newcomers_for_its_code_once() {
     assert_says(&output_of(data.path(), &["join", &host.address], ""), &["You are ann, Player 1"]);
     assert_says(&error_of(data.path(), &["watch", &host.address]), &["private"]);
     assert_says(&output_of(data.path(), &["watch", &host.address, "--code", &code], ""), &["You are watching"]);
+}
+
+#[test]
+fn piped_input_is_answered_to_its_end_under_a_rate_limit_and_never_picks_a_player() {
+    let (host, data) = (Host::with(&["--max-rate", "1"]), scratch());
+    let mut ann = Lines::start(data.path(), &["join", &host.address]);
+    ann.say(&"4\n".repeat(20)).say("help").hears("Too many messages");
+    ann.hears("Tip:");
+    output_of(data.path(), &["join", &host.address], "");
+    drop(ann);
+    assert_says(&error_of(data.path(), &["join", &host.address]), &["ann and ann 2 have used this host", "--name"]);
 }

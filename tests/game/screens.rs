@@ -67,6 +67,9 @@ fn the_board_comes_back_after_a_tiny_window() {
         .resize(120, 40)
         .sees("FOUR IN A ROW")
         .sees("Total moves 2");
+    terminal
+        .resize(80, 23)
+        .until("round discs", |terminal| terminal.text().contains("▗▆▆▆▖") && terminal.text().contains("ann's turn"));
 }
 
 #[test]

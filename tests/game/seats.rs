@@ -99,3 +99,41 @@ fn the_owner_frees_seats_and_the_results_wait_for_their_names() {
     let ann = Wire::join(&host, "Ann", json!({"table": "den", "secret": "another new secret"}));
     assert_eq!((&ann.state["players"][0]["wins"], &ann.state["status"]), (&json!(1), &json!("won")));
 }
+
+#[test]
+fn the_seat_of_a_player_at_another_table_cannot_be_claimed() {
+    let host = Host::new();
+    let mut table = Table::new(&host, "den");
+    table.ann.send_join("Ann", json!({"table": "attic"}));
+    table.bob.sees(|state| state["players"][0]["online"] == false);
+    let mut dan = Wire::join(&host, "Dan", json!({"table": "den"}));
+    dan.send(json!({"type": "claim", "seat": 1}));
+    assert_says(&dan.refused("seat_taken"), &["another table"]);
+}
+
+#[test]
+fn a_client_that_missed_its_replacement_does_not_take_the_seat_back() {
+    let (mut host, data) = (Host::new(), scratch());
+    let join = |host: &Host| Lines::start(data.path(), &["join", &host.address, "--name", "Ann"]);
+    let mut suspended = join(&host);
+    suspended.hears("You are Ann");
+    signal(suspended.process.id(), Signal::STOP);
+    host.kill();
+    host.start();
+    let mut newer = join(&host);
+    newer.hears("You are Ann");
+    signal(suspended.process.id(), Signal::CONT);
+    suspended.hears("resumed in another window");
+    newer.say("4").hears("The other seat is still free");
+}
+
+#[test]
+fn a_refused_move_to_another_table_changes_nothing_after_a_reconnect() {
+    let (mut host, data) = (Host::new(), scratch());
+    let mut ann = Lines::start(data.path(), &["join", &host.address]);
+    ann.say("watch nowhere").hears("no table named");
+    host.kill();
+    host.start();
+    ann.hears("Connected again");
+    ann.say("status").hears("You are ann, Player 1");
+}

@@ -62,7 +62,7 @@ fn a_match_through_a_win_its_undo_restarts_and_a_draw() {
     signal(game.host.pid(), Signal::KILL);
     game.guest.sees("Reconnecting").sees("Moves this round 6").press("6").sees("Nothing was sent");
     game.host = Terminal::start(game.data.path(), &["host", "--listen", &game.address]);
-    game.guest.sees("Connected again");
+    game.guest.sees("online, 1 win");
     game.host.sees("you, 1 win").sees("online, 0 wins");
     game.play("72");
     game.guest.sees("You win!").sees("you, 1 win").sees("online, 0 wins").press("r");
@@ -153,7 +153,7 @@ fn a_third_person_watches_and_changes_nothing() {
     let mut third = Terminal::start(game.data.path(), &["join", &game.address]);
     game.both_see("1 watching");
     assert_eq!(third.sees("You are watching").press("4").sees("only the two players").press("q").exit_code(), 0);
-    game.guest.sees("0 watching").sees("Your turn").sees("Total moves 1");
+    game.guest.sees("A watcher has left").sees("Your turn").sees("Total moves 1");
 }
 
 #[test]

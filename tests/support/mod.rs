@@ -86,6 +86,20 @@ pub fn signal(pid: u32, signal: Signal) {
     rustix::process::kill_process(rustix::process::Pid::from_raw(pid as i32).unwrap(), signal).unwrap();
 }
 
+/// Lets this process open as many connections as the system allows.
+pub fn raise_descriptor_limit() {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    let limit = getrlimit(Resource::Nofile);
+    setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit }).unwrap();
+}
+
+/// The CPU time of a process's living threads.
+pub fn cpu_time(pid: u32) -> Duration {
+    let threads = std::fs::read_dir(format!("/proc/{pid}/task")).unwrap().flatten();
+    let times = threads.filter_map(|thread| std::fs::read_to_string(thread.path().join("schedstat")).ok());
+    times.map(|time| Duration::from_nanos(time.split(' ').next().unwrap().parse().unwrap())).sum()
+}
+
 /// How many times to repeat a run: `FOUR_RUNS`, or else `usual`.
 pub fn runs(usual: u64) -> u64 {
     std::env::var("FOUR_RUNS").map_or(usual, |runs| runs.parse().unwrap())

@@ -2,7 +2,8 @@
 
 use std::io::{Read, Write};
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::Instant;
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
@@ -13,6 +14,8 @@ pub struct Terminal {
     pub master: Box<dyn MasterPty + Send>,
     keyboard: Box<dyn Write + Send>,
     shown: Arc<Mutex<(vt100::Parser, Vec<u8>)>>,
+    /// When each piece of output arrived.
+    pub arrivals: mpsc::Receiver<Instant>,
 }
 
 fn size(cols: u16, rows: u16) -> PtySize {
@@ -45,15 +48,17 @@ impl Terminal {
         let process = pair.slave.spawn_command(command).unwrap();
         let shown = Arc::new(Mutex::new((vt100::Parser::new(24, 80, 0), Vec::new())));
         let (mut output, screen) = (pair.master.try_clone_reader().unwrap(), shown.clone());
+        let (arrived, arrivals) = mpsc::channel();
         std::thread::spawn(move || {
             let mut bytes = vec![0; 1 << 16];
             while let Ok(length @ 1..) = output.read(&mut bytes) {
+                _ = arrived.send(Instant::now());
                 let (parser, raw) = &mut *screen.lock().unwrap();
                 parser.process(&bytes[..length]);
                 raw.extend(&bytes[..length]);
             }
         });
-        Self { process, keyboard: pair.master.take_writer().unwrap(), master: pair.master, shown }
+        Self { process, keyboard: pair.master.take_writer().unwrap(), master: pair.master, shown, arrivals }
     }
 
     pub fn press(&mut self, keys: &str) -> &mut Self {
@@ -84,10 +89,6 @@ impl Terminal {
     /// Everything that the program has written, escape codes included.
     pub fn raw(&self) -> String {
         String::from_utf8_lossy(&self.shown.lock().unwrap().1).into()
-    }
-
-    pub fn bytes_written(&self) -> usize {
-        self.shown.lock().unwrap().1.len()
     }
 
     #[track_caller]

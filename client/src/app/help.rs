@@ -1,7 +1,11 @@
 //! The text of the help, for the full screen and the line mode.
 
-/// The keys, the word of the line mode, and what they do.
-pub const COMMANDS: &[(&str, &str, &str)] = &[
+use super::Mode;
+
+/// The keys, the words of the line mode, and what they do.
+type Command = (&'static str, &'static str, &'static str);
+
+const COMMANDS: &[Command] = &[
     ("1 to 7, click", "1 to 7", "drop a disc in that column"),
     ("Left, Right", "", "choose a column; Home and End go to the edges"),
     ("Enter, Space", "", "drop a disc in the chosen column"),
@@ -10,10 +14,18 @@ pub const COMMANDS: &[(&str, &str, &str)] = &[
     ("r", "new", "ask for a new round"),
     ("R", "swap", "ask for a new round with seats swapped"),
     ("y, n", "yes, no", "answer a request; no also withdraws your own"),
-    ("h", "hint", "take a hint; your opponent is told"),
+    ("h", "hint", "take a hint; over the network your opponent is told"),
     ("H", "hints on, hints off", "ask to allow or forbid hints"),
     ("v", "review", "review the finished round"),
     ("x", "resign", "resign this round"),
+    ("", "board", "describe the board"),
+    ("", "status", "say whose turn it is, and the results"),
+    ("b", "", "go back to the home screen, if you came from there"),
+    ("Esc", "", "close what is open"),
+    ("q, Ctrl-C", "quit", "quit; the game is saved"),
+];
+
+const NETWORK_COMMANDS: &[Command] = &[
     ("e", "good move, oops, good game", "react"),
     ("m", "mute, unmute", "hide or show reactions"),
     ("t", "tables", "list the tables"),
@@ -21,11 +33,11 @@ pub const COMMANDS: &[(&str, &str, &str)] = &[
     ("p", "play", "play someone else; this game is kept"),
     ("s", "seat", "ask for the seat of a player who is away"),
     ("i", "invite", "show how a friend or a phone joins"),
-    ("", "board", "describe the board"),
-    ("", "status", "say whose turn it is, and the results"),
-    ("Esc", "", "close what is open"),
-    ("q, Ctrl-C", "quit", "quit; the game is saved"),
 ];
+
+pub fn commands(mode: Mode) -> impl Iterator<Item = &'static Command> {
+    COMMANDS.iter().chain(NETWORK_COMMANDS.iter().filter(move |_| mode == Mode::Network))
+}
 
 pub const RULES: &[&str] = &[
     "Player 1 starts. In turn, each player drops a disc, which falls to the lowest empty cell of its column.",

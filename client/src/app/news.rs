@@ -51,7 +51,8 @@ pub fn between(before: &State, session: &Session, reconnected: bool) -> Vec<News
     }
     let someone_came_or_went = !heard.is_empty() || before.watchers != now.watchers;
     if before.watchers != now.watchers {
-        heard.push(News::new(Tone::Other, format!("{} watching.", now.watchers)));
+        let text = if now.watchers > before.watchers { "Someone has come to watch." } else { "A watcher has left." };
+        heard.push(News::new(Tone::Other, text));
     }
     if before.hints != now.hints {
         heard.push(News::new(Tone::Other, if now.hints { "Hints are allowed now." } else { "Hints are off now." }));

@@ -71,8 +71,8 @@ impl Replay {
             Some(leader) if number == self.moves.len() && !self.winning.is_empty() => {
                 format!("{} has won.", self.names[leader.index()])
             }
-            Some(leader) => format!("{} wins with perfect play.", self.names[leader.index()]),
-            None => "It is a draw with perfect play.".into(),
+            Some(leader) => format!("{} would win with perfect play.", self.names[leader.index()]),
+            None => "It would be a draw with perfect play.".into(),
         })
     }
 

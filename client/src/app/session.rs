@@ -1,10 +1,12 @@
 //! A player's view of a table, shared by the full screen and the line mode.
 
 use four_protocol::{
-    Column, Discs, Hint, Join, Name, OfferKind, Player, Reaction, Reply, Request, Review, State, Status, TableSummary,
+    Column, Discs, ErrorCode, Hint, Join, Name, OfferKind, Player, Reaction, Reply, Request, Review, State, Status,
+    TableSummary,
 };
 
 use super::news::{self, News, Tone};
+use super::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -62,6 +64,8 @@ pub struct Session {
     unanswered: u32,
     /// An offer to the computer or to the other seat at this keyboard is about to be agreed.
     agreeing: bool,
+    /// The computer's request could not be saved.
+    computer_is_stuck: bool,
     requests: Vec<Request>,
 }
 
@@ -82,6 +86,7 @@ impl Session {
             claiming: false,
             unanswered: 0,
             agreeing: false,
+            computer_is_stuck: false,
             requests: Vec::new(),
         }
     }
@@ -107,7 +112,7 @@ impl Session {
     /// Whether everything that the last intent set going has happened, the computer's reply included.
     pub fn is_settled(&self) -> bool {
         let computer_to_move = self.mode == Mode::Computer && self.state.turn.is_some() && !self.is_my_turn();
-        !self.is_asking() && self.thinking.is_none() && !computer_to_move
+        !self.is_asking() && self.thinking.is_none() && (!computer_to_move || self.computer_is_stuck)
     }
 
     /// Whether the open offer is this player's own.
@@ -236,12 +241,16 @@ impl Session {
             Reply::State(state) => return self.hear_state(state),
             Reply::Pong => self.unanswered = self.unanswered.saturating_sub(1),
             Reply::Error(refusal) => {
+                // This may have come in place of the pong.
+                self.unanswered = self.unanswered.saturating_sub((refusal.code == ErrorCode::RateLimited).into());
                 (self.thinking, self.agreeing) = (None, false);
                 heard.push(News::new(Tone::Refusal, refusal.to_string()));
             }
             Reply::Notice { message } => {
                 self.agreeing = false;
-                heard.push(News::new(Tone::Refusal, message.to_string()));
+                // The computer tries its move again every second.
+                let is_repeat = std::mem::replace(&mut self.computer_is_stuck, self.mode == Mode::Computer);
+                heard.extend((!is_repeat).then(|| News::new(Tone::Refusal, message.to_string())));
             }
             Reply::Reaction { by, reaction } if !self.muted || self.state.you == Some(by) => {
                 heard.push(news::reaction(self, by, reaction))
@@ -249,7 +258,7 @@ impl Session {
             Reply::Hinted { by } => heard.push(news::hinted(self, by)),
             Reply::Thinking { done, total } => self.thinking = Some((done, total)),
             Reply::Hint { rev, hint } if rev == self.state.rev => {
-                heard.push(News::new(Tone::Hint, format!("Hint: column {}. {}", hint.best, hint.why)));
+                heard.push(News::new(Tone::Hint, words::hint(&hint)));
                 (self.thinking, self.hint) = (None, Some(hint));
             }
             Reply::Review(review) => (self.thinking, self.review) = (None, Some(review)),
@@ -267,6 +276,7 @@ impl Session {
     }
 
     fn hear_state(&mut self, state: State) -> Vec<News> {
+        self.computer_is_stuck = false;
         self.agreeing = self.mode != Mode::Network && state.offer.is_some();
         if self.agreeing {
             return Vec::new();

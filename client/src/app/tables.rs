@@ -8,6 +8,7 @@ use super::{Intent, Row, Session};
 pub fn describe_table(table: &TableSummary) -> String {
     let seat = |seat: &Seat| format!("{}{}", seat.name, if seat.online { "" } else { " (away)" });
     let players = match &table.players {
+        [Some(one), Some(two)] if one.name == two.name => format!("{} (1) v {} (2)", seat(one), seat(two)),
         [Some(one), Some(two)] => format!("{} v {}", seat(one), seat(two)),
         [Some(only), None] | [None, Some(only)] => format!("{}, a seat is free", seat(only)),
         [None, None] => "both seats are free".into(),

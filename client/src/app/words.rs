@@ -1,6 +1,6 @@
 //! The sentences that describe a table as it stands.
 
-use four_protocol::{Discs, Offer, OfferKind, Player, Reason, State, Status};
+use four_protocol::{Discs, Hint, Offer, OfferKind, Player, Reason, State, Status};
 
 use super::{Mode, Session};
 
@@ -108,4 +108,21 @@ pub fn introduction(session: &Session) -> String {
     };
     let place = if session.mode == Mode::Network { format!(" at {}", state.table) } else { String::new() };
     format!("You are {}, Player {me}{place}{against}.", name(state, me))
+}
+
+/// An error as a sentence for the screen.
+pub fn sentence(error: &anyhow::Error) -> String {
+    let text = four_protocol::Text::from(format!("{error:#}"));
+    let mut characters = text.trim_end_matches('.').chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).chain(['.']).collect()
+}
+
+/// Names the best column, unless the reason already does.
+pub fn hint(hint: &Hint) -> String {
+    let column = format!("column {}", hint.best);
+    if hint.why.to_lowercase().contains(&column) {
+        format!("Hint: {}", hint.why)
+    } else {
+        format!("Hint: {column}. {}", hint.why)
+    }
 }

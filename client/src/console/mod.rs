@@ -13,6 +13,7 @@ use anyhow::Result;
 pub use lines::Lines;
 pub use screen::Screen;
 
+use crate::app::words::sentence;
 use crate::app::{Answer, Dialog};
 use crate::view::draw_dialog;
 
@@ -86,11 +87,4 @@ impl Console {
             answer = self.ask(&mut dialog) => answer.map(|_| None),
         }
     }
-}
-
-/// An error as a sentence for the screen.
-pub fn sentence(error: &anyhow::Error) -> String {
-    let text = four_protocol::Text::from(format!("{error:#}"));
-    let mut characters = text.trim_end_matches('.').chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).chain(['.']).collect()
 }

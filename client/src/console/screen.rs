@@ -85,10 +85,8 @@ impl Open {
         HOOK.call_once(|| {
             let (report, drawing) = (panic::take_hook(), thread::current().id());
             panic::set_hook(Box::new(move |info| {
-                // The store catches its database's panics and goes on, so the screen must stay for those.
-                if thread::current().id() == drawing
-                    && !info.location().is_some_and(|place| place.file().contains("sled-"))
-                {
+                // Only this thread's panic ends the program.
+                if thread::current().id() == drawing {
                     restore();
                 }
                 report(info);

@@ -10,8 +10,9 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 use super::Flow;
 use super::sit::Wish;
 use crate::Address;
+use crate::app::words::sentence;
 use crate::app::{Answer, Dialog, Row, describe_table, words};
-use crate::console::{Console, sentence};
+use crate::console::Console;
 use crate::link::{Found, Search};
 
 const TIME_TO_FIND: Duration = Duration::from_millis(2500);

@@ -9,8 +9,9 @@ use tokio::time::timeout;
 use super::Flow;
 use super::sit::Wish;
 use crate::Address;
+use crate::app::words::sentence;
 use crate::app::{Dialog, Row};
-use crate::console::{Quit, sentence};
+use crate::console::Quit;
 use crate::link::{find_by_id, probe};
 use crate::saved::Activity;
 
@@ -35,6 +36,8 @@ impl Flow<'_> {
         let mut dialog = Dialog { is_home: true, ..Dialog::menu("FOUR IN A ROW", Vec::new()) };
         loop {
             self.options = flags.clone();
+            // A game saves what there is to resume, and so may another terminal.
+            self.settings = self.saved.settings()?;
             let (rows, choices): (Vec<Row>, Vec<Choice>) = self.choices().into_iter().unzip();
             let is_first_visit = dialog.rows.is_empty();
             let join = choices.iter().position(|choice| matches!(choice, Choice::Join));
@@ -127,7 +130,7 @@ impl Flow<'_> {
         };
         let Some(found) = self.console.wait_for("Looking for the host...", locate).await? else { return Ok(()) };
         let address = found.ok_or_else(|| {
-            anyhow!("that host is not at {last} or anywhere else on this network. Try again once it is running")
+            anyhow!("that host does not answer at {last}, and was not found elsewhere. Try again once it is running")
         })?;
         self.options.name = Some(name);
         self.join_at(address, Wish::Usual).await

@@ -61,13 +61,17 @@ struct Flow<'a> {
     options: Options,
     saved: Saved,
     settings: Settings,
+    /// The player started at the home screen, and can go back there.
+    has_home: bool,
 }
 
 /// Runs until the player quits. Dropping the future restores the terminal and stops any host that it started.
 pub async fn run(start: Start, options: Options, backend: &dyn Backend) -> Result<()> {
     let saved = Saved::open(&options.data)?;
     let settings = saved.settings()?;
-    let mut flow = Flow { console: Console::new(options.plain || settings.plain), backend, options, saved, settings };
+    let has_home = matches!(start, Start::Home);
+    let mut flow =
+        Flow { has_home, console: Console::new(options.plain || settings.plain), backend, options, saved, settings };
     let outcome = match start {
         Start::Home => flow.home().await,
         Start::Host(options) => flow.host(options).await,

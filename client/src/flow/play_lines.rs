@@ -1,10 +1,12 @@
 //! The event loop of a game in line mode. A line is read only when the last one has been answered.
 
+use std::time::Instant;
+
 use anyhow::{Result, bail};
 use four_protocol::{Reply, Status};
 
 use super::sitting::Sitting;
-use crate::app::{Intent, LinkEvent, Mode, Replay, Session, Tone, describe_table, words};
+use crate::app::{Intent, LinkEvent, Mode, OfferGuard, Replay, Session, Tone, describe_table, words};
 use crate::console::{Lines, Quit};
 use crate::plain::{self, Command};
 
@@ -21,10 +23,19 @@ struct Talk<'a> {
     question: Option<Question>,
     /// The player asked for the next list of tables; others are fetched unasked.
     wants_tables: bool,
+    offer_guard: OfferGuard,
+    start: Instant,
 }
 
 pub async fn play(lines: &mut Lines, sitting: Sitting<'_>, session: Session) -> Result<()> {
-    let mut talk = Talk { sitting, session, question: None, wants_tables: false };
+    let mut talk = Talk {
+        sitting,
+        session,
+        question: None,
+        wants_tables: false,
+        offer_guard: OfferGuard::default(),
+        start: Instant::now(),
+    };
     let mut to_say = talk.greeting();
     loop {
         talk.sitting.send(&mut talk.session);
@@ -73,6 +84,7 @@ impl Talk<'_> {
             LinkEvent::Lost(_) => false,
         };
         let heard = self.session.hear(event);
+        self.offer_guard.observe(&self.session, self.start.elapsed());
         let hinted = heard.iter().any(|news| news.tone == Tone::Hint);
         let mut lines = plain::event_lines(&self.session, heard);
         lines.extend(self.session.hint.as_ref().filter(|_| hinted).map(plain::hint_columns));
@@ -106,10 +118,15 @@ impl Talk<'_> {
                 Intent::Resign
             }
             (Some(_), Ok(Command::Do(Intent::Answer(_)))) => return Ok(vec!["The game goes on.".into()]),
+            (_, Ok(Command::Do(Intent::Answer(true))))
+                if let Some(objection) = self.offer_guard.objection(self.start.elapsed()) =>
+            {
+                return Ok(vec![objection.into()]);
+            }
             (_, Err(advice)) => return Ok(vec![advice]),
             (_, Ok(Command::Board)) => return Ok(plain::board(&self.session)),
             (_, Ok(Command::Status)) => return Ok(plain::status(&self.session)),
-            (_, Ok(Command::Help)) => return Ok(plain::help()),
+            (_, Ok(Command::Help)) => return Ok(plain::help(self.session.mode)),
             (_, Ok(Command::Invite)) => return Ok(self.invitation()),
             (_, Ok(Command::Mute(muted))) => {
                 self.session.muted = muted;

@@ -4,21 +4,12 @@ use anyhow::{Result, bail};
 use tokio::time::{Instant, sleep_until};
 
 use super::sitting::Sitting;
-use crate::app::{Game, Intent, LinkEvent, Mode, News, Overlay, Session, Tone};
+use crate::app::{Exit, Game, Intent, LinkEvent, Mode, News, Overlay, Tone};
 use crate::console::{Quit, Screen};
 use crate::view::draw_game;
 
-pub async fn play(
-    screen: &mut Screen,
-    mut sitting: Sitting<'_>,
-    session: Session,
-    animation: bool,
-    bell: bool,
-) -> Result<()> {
+pub async fn play(screen: &mut Screen, mut sitting: Sitting<'_>, mut game: Game, bell: bool) -> Result<()> {
     let start = Instant::now();
-    let invitation = sitting.invitation(&session);
-    let mut game = Game::new(session, invitation, sitting.guests());
-    game.animation = animation;
     loop {
         sitting.send(&mut game.session);
         // Lets the link write the request before the time goes into drawing.
@@ -36,8 +27,10 @@ pub async fn play(
             biased;
             input = screen.input(), if takes_keys => {
                 game.guests = sitting.guests();
-                if game.input(input?, start.elapsed()).is_break() {
-                    return Err(Quit.into());
+                match game.input(input?, start.elapsed()).break_value() {
+                    Some(Exit::Quit) => return Err(Quit.into()),
+                    Some(Exit::Home) => return Ok(()),
+                    None => {}
                 }
             }
             () = sleep_until(start + next_tick.unwrap_or_default()), if next_tick.is_some() => game.tick(start.elapsed()),

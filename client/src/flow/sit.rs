@@ -1,5 +1,6 @@
 //! Getting a seat: at our own host, at another one, at this keyboard, or against the computer.
 
+use std::io::{self, IsTerminal};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use tokio::time::timeout;
 
 use super::Flow;
 use super::sitting::{Sitting, Venue};
-use crate::app::{Dialog, Intent, LinkEvent, Mode, Row, Session};
+use crate::app::{Dialog, Game, Intent, LinkEvent, Mode, Row, Session, words};
 use crate::console::Console;
 use crate::link::{Connection, Link, Route};
 use crate::saved::{Activity, Identity, Pick, Purpose};
@@ -49,7 +50,7 @@ impl Flow<'_> {
         self.sit(Route::Network(address.clone()), Venue::Visiting(address), wish).await
     }
 
-    /// Returns `Ok` only if the player goes back before the game.
+    /// Returns `Ok` only if the player goes back.
     async fn sit(&mut self, route: Route, venue: Venue, wish: Wish) -> Result<()> {
         let (invited, purpose) = match &venue {
             Venue::Visiting(address) => {
@@ -82,6 +83,7 @@ impl Flow<'_> {
             let own_table = identity.table().filter(|_| wish == Wish::Usual);
             let mut join = Join::new(identity.secret().clone(), identity.name(), table.as_ref().or(own_table));
             (join.watch, join.fresh, join.code) = (wish == Wish::Watch, wish == Wish::NewGame, code.clone());
+            join.run = getrandom::u32().ok();
             let refusal = match connection.join(&join).await? {
                 Ok(state) => {
                     let link = Link::keep(connection, route, join.clone(), &state);
@@ -106,26 +108,24 @@ impl Flow<'_> {
 
     /// The last of `names` is a new player.
     async fn ask_who(&mut self, mut names: Vec<Name>) -> Result<Option<Name>> {
+        // Piped lines are moves, and must not be taken for the answer.
+        if !io::stdin().is_terminal() {
+            let saved = words::list(&names[..names.len() - 1], "and");
+            bail!("{saved} have used this host from here. Say which you are with --name");
+        }
         let detail = |place: usize| if place + 1 == names.len() { "join as a new player" } else { "resume" };
         let rows = names.iter().enumerate().map(|(place, name)| Row::new(name.to_string(), detail(place)));
         let mut dialog = Dialog::menu("Who are you?", rows.collect());
         dialog.text.push("Several players have used this host from here.".into());
-        match (self.console.choose(&mut dialog).await?, &self.console) {
-            (None, Console::Lines(_)) => {
-                bail!("several players have used this host from here. Say which you are with --name")
-            }
-            (row, _) => Ok(row.map(|row| names.swap_remove(row))),
-        }
+        Ok(self.console.choose(&mut dialog).await?.map(|row| names.swap_remove(row)))
     }
 
     pub(super) async fn play_here(&mut self, partner: Option<Name>) -> Result<()> {
         let (host, table) = (self.backend.solo()?, Name::fitted("here", ""));
-        self.change_settings(|settings| {
-            settings.partner = partner.or(settings.partner.take());
-            settings.remember(Activity::Local);
-        })?;
+        self.change_settings(|settings| settings.remember(Activity::Local))?;
+        let partner = partner.unwrap_or_else(|| self.settings.partner_name());
         let (mut first, id, join, state) = sit_solo(&host, 0, &self.my_name(), &table).await?;
-        let (second, ..) = sit_solo(&host, 1, &self.settings.partner_name(), &table).await?;
+        let (second, ..) = sit_solo(&host, 1, &partner, &table).await?;
         let state = once_both_are_here(&mut first, state).await?;
         self.play(Link::pair(first, second, state.clone()), id, join, state, Venue::Solo(host, Mode::Local, None), None)
             .await
@@ -139,8 +139,14 @@ impl Flow<'_> {
         })?;
         // Each level has a table, and so results, of its own.
         let table = Name::fitted("computer", &format!("-{level}"));
+        // At a new table, whoever sits down first is Player 1.
+        if seat == Some(Player::TWO) {
+            host.seat_computer(table.clone(), level)?;
+        }
         let (mut link, id, join, state) = sit_solo(&host, 0, &self.my_name(), &table).await?;
-        host.seat_computer(table, level);
+        if seat != Some(Player::TWO) {
+            host.seat_computer(table, level)?;
+        }
         let state = once_both_are_here(&mut link, state).await?;
         let other_side = seat.is_some_and(|seat| state.you != Some(seat));
         let unplayed = state.moves.len() <= usize::from(state.you == Some(Player::TWO));
@@ -166,8 +172,11 @@ impl Flow<'_> {
         let sitting = Sitting::new(link, venue, host, identity, &self.saved, session.muted);
         match &mut self.console {
             Console::Screen(screen) => {
-                let animation = self.settings.animation && !self.options.no_animation;
-                super::play_screen::play(screen, sitting, session, animation, self.settings.bell).await
+                let invitation = sitting.invitation(&session);
+                let mut game = Game::new(session, invitation, sitting.guests());
+                game.animation = self.settings.animation && !self.options.no_animation;
+                game.has_home = self.has_home;
+                super::play_screen::play(screen, sitting, game, self.settings.bell).await
             }
             Console::Lines(lines) => super::play_lines::play(lines, sitting, session).await,
         }

@@ -7,8 +7,8 @@ use anyhow::Result;
 use four_protocol::{HostId, Name, State};
 use tokio::time::{Interval, MissedTickBehavior};
 
+use crate::app::words::sentence;
 use crate::app::{Intent, Mode, Session};
-use crate::console::sentence;
 use crate::link::Link;
 use crate::saved::{Activity, Identity, PastRound, Saved};
 use crate::{Address, HostOptions, Invitation, LocalHost};

@@ -42,6 +42,11 @@ pub enum Loss {
     Replaced,
 }
 
+/// The host is there, but will not have this client.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Unwelcome(String);
+
 pub struct Connection {
     socket: Socket,
     heard: Instant,
@@ -80,7 +85,8 @@ async fn handshake(address: &Address, stream: TcpStream) -> Result<Socket> {
         Ok((socket, _)) => Ok(socket),
         Err(Error::Http(response)) if matches!(response.status().as_u16(), 403 | 503) => {
             let body = String::from_utf8_lossy(response.body().as_deref().unwrap_or_default());
-            bail!("{address} refused the connection: {}", Text::from(body.trim().chars().take(200).collect::<String>()))
+            let reason = Text::from(body.trim().chars().take(200).collect::<String>());
+            bail!(Unwelcome(format!("{address} refused the connection: {reason}")))
         }
         Err(_) => Err(not_a_host()),
     }
@@ -103,7 +109,9 @@ async fn read_hello(socket: &mut Socket) -> Result<Hello> {
     match hello["protocol"].as_u64() {
         Some(PROTOCOL) => serde_json::from_value(hello).map_err(|_| not_a_host()),
         Some(other) => {
-            bail!("the host speaks protocol {other}, and this program speaks {PROTOCOL}. Update the older of the two")
+            bail!(Unwelcome(format!(
+                "the host speaks protocol {other}, and this program speaks {PROTOCOL}. Update the older of the two"
+            )))
         }
         None => Err(not_a_host()),
     }

@@ -3,13 +3,14 @@
 use std::pin::pin;
 use std::time::Duration;
 
-use four_protocol::{ErrorCode, HostId, Join, Reply, Request, State};
+use four_protocol::{ErrorCode, HostId, Join, Reply, State};
 use tokio::sync::mpsc;
 use tokio::time::sleep;
 
-use super::connection::Loss;
+use super::connection::{Loss, Unwelcome};
 use super::{Connection, Requests, Route, Signal, find_by_id};
 use crate::app::LinkEvent;
+use crate::app::words::sentence;
 
 /// With the pause, this puts a player back within 1.5 s of the host's return, even where packets vanished meanwhile.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -20,7 +21,8 @@ const PAUSE_AFTER_REFUSAL: Duration = Duration::from_secs(1);
 pub fn rejoin_after(join: &mut Join, state: &State) {
     join.table = Some(state.table.to_string());
     join.fresh = false;
-    join.watch &= state.you.is_none();
+    join.watch = state.you.is_none();
+    join.rejoin = true;
 }
 
 pub async fn keep(
@@ -43,12 +45,7 @@ pub async fn keep(
             }
             let outcome = tokio::select! {
                 received = connection.receive() => received.map(|received| reply = Some(received)),
-                Some(request) = requests.recv() => {
-                    if let Request::Join(moving) = &request {
-                        join.watch = moving.watch;
-                    }
-                    connection.send(&request).await
-                }
+                Some(request) = requests.recv() => connection.send(&request).await,
             };
             if let Err(loss) = outcome {
                 break loss;
@@ -67,6 +64,7 @@ pub async fn keep(
                 Ok(Ok(state)) => break (connection, Some(Reply::State(state))),
                 Ok(Err(refusal)) => match refusal.code {
                     ErrorCode::NoSuchTable => join.table = None,
+                    ErrorCode::ResumedElsewhere => return report(LinkEvent::Ended(Loss::Replaced.to_string())).await,
                     ErrorCode::StorageFailed | ErrorCode::RateLimited => {
                         report(LinkEvent::Lost(refusal.to_string())).await?;
                         sleep(PAUSE_AFTER_REFUSAL).await;
@@ -90,21 +88,23 @@ async fn reach(route: &mut Route, host: &HostId, signals: &mpsc::Sender<Signal>)
         find_by_id(host).await
     };
     let mut moved = pin!(search());
-    let mut told = false;
+
     loop {
         let attempt = async {
             sleep(PAUSE).await;
             Connection::open(route, PATIENCE).await
         };
         tokio::select! {
-            opened = attempt => match opened {
-                Ok(connection) if connection.hello.host == *host => return connection,
-                // The secret is for one host only.
-                Ok(_) if !std::mem::replace(&mut told, true) => {
-                    _ = signals.send(Signal::Event(LinkEvent::Lost("Another host has that address now.".into()))).await;
-                }
-                _ => {}
-            },
+            opened = attempt => {
+                let obstacle = match opened {
+                    Ok(connection) if connection.hello.host == *host => return connection,
+                    // The secret is for one host only.
+                    Ok(_) => "Another host has that address now.".into(),
+                    Err(error) if error.is::<Unwelcome>() => sentence(&error),
+                    Err(_) => continue,
+                };
+                _ = signals.send(Signal::Event(LinkEvent::Lost(obstacle))).await;
+            }
             address = &mut moved, if may_move => {
                 *route = Route::Network(address);
                 moved.set(search());

@@ -83,7 +83,7 @@ mod tests {
 
     #[test]
     fn every_word_in_the_help_is_a_command() {
-        let words = crate::app::help::COMMANDS.iter().flat_map(|(_, words, _)| words.split(", "));
+        let words = crate::app::help::commands(crate::app::Mode::Network).flat_map(|(_, words, _)| words.split(", "));
         for word in words.filter(|word| !word.is_empty() && *word != "1 to 7") {
             assert!(Command::parse(word).is_ok(), "{word}");
         }

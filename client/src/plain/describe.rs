@@ -78,6 +78,9 @@ pub fn hint_columns(hint: &Hint) -> String {
 }
 
 pub fn review(replay: &Replay) -> Vec<String> {
+    if replay.moves.is_empty() {
+        return vec!["No disc was dropped, so there is nothing to review.".into()];
+    }
     let [one, two] = &replay.names;
     let mut lines = vec![format!("Review of {one} against {two}, moves {}.", replay.moves)];
     lines.extend(replay.turning_points().filter_map(|number| Some(replay.mistake(number)?.text.to_string())));
@@ -88,9 +91,8 @@ pub fn review(replay: &Replay) -> Vec<String> {
     lines
 }
 
-pub fn help() -> Vec<String> {
-    let commands = help::COMMANDS
-        .iter()
+pub fn help(mode: Mode) -> Vec<String> {
+    let commands = help::commands(mode)
         .filter(|(_, word, _)| !word.is_empty())
         .map(|(_, word, action)| format!("{word}: {action}."));
     let tips = help::TIPS.iter().map(|tip| format!("Tip: {tip}"));

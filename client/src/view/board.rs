@@ -54,7 +54,7 @@ pub fn draw_board(canvas: &mut Canvas, layout: &Layout, picture: &Picture) {
     let (area, size, theme) = (layout.board, layout.cell, canvas.theme);
     let frame = theme.style(LIGHT, BOARD);
     for y in area.y + 1..area.bottom() {
-        let is_base = y == area.bottom() - 1 && size.height >= 3;
+        let is_base = y == area.y + HEADER_ROWS + ROWS as u16 * size.height;
         let (left, fill, right) = match (theme.has_colour(), is_base) {
             (true, _) => (' ', ' ', ' '),
             (false, false) => theme.pick(('│', ' ', '│'), ('|', ' ', '|')),
@@ -110,7 +110,9 @@ fn draw_header(canvas: &mut Canvas, strip: Rect, picture: &Picture, column: Colu
         Some(Verdict::Draw) => Span::styled(word("draw", "D"), theme.style(HOLE, NEUTRAL)),
         Some(Verdict::Loss) => Span::styled(word("loss", "L"), theme.style(LIGHT, BAD)),
         None if recommended => Span::styled(word("try", "!"), theme.style(HOLE, GOOD)),
-        None if picture.grid.landing(column).is_none() => Span::raw(if wide { "full" } else { theme.pick("×", "x") }),
+        None if picture.grid.landing(column).is_none() => {
+            Span::raw(if wide { "full" } else { theme.pick("▔▔▔", "===") })
+        }
         None if aimed => Span::styled(theme.pick("▼", "v"), Style::new().bold()),
         None => Span::raw(""),
     };
@@ -132,7 +134,7 @@ fn draw_small_cell(canvas: &mut Canvas, place: Rect, disc: Option<Player>, mark:
         None => (' ', usual, ' ', ink),
     };
     // Red on blue is hard to read in a single character, so a disc gets its hole's darkness behind it.
-    let paper = if disc.is_some() || mark.is_some() || place.width > 3 { HOLE } else { paper };
+    let paper = if disc.is_some() || mark.is_some() || place.height > 1 { HOLE } else { paper };
     let x = place.x + place.width / 2;
     canvas.put(x - 1, place.y, left, theme.style(LIGHT, paper).bold());
     canvas.put(x, place.y, middle, theme.style(ink, paper).bold());

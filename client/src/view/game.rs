@@ -20,7 +20,9 @@ pub fn draw_game(canvas: &mut Canvas, game: &mut Game) {
     let layout = Layout::of(canvas.area());
     draw_board(canvas, &layout, &picture(game));
     let rest = draw_panel(canvas, layout.panel, game);
-    canvas.keys(layout.keys.unwrap_or(below(rest, 1)), &game.keys());
+    if game.overlay.is_none() {
+        canvas.keys(layout.keys.unwrap_or(below(rest, 1)), &game.keys());
+    }
     draw_messages(canvas, layout.messages, game);
     // What lies on top leaves the messages free where it can, so that a turn or an offer is still seen.
     let room = if layout.keys.is_none() { layout.board.union(layout.panel) } else { canvas.area() };
@@ -102,7 +104,7 @@ fn draw_seat(canvas: &mut Canvas, area: Rect, session: &Session, player: Player)
         (_, true) => "you, ".into(),
         (Mode::Local, _) if area.width >= 22 => format!("Player {player}, ").into(),
         (Mode::Local | Mode::Computer, _) => "".into(),
-        _ if session.lost.is_some() => "unknown, ".into(),
+        _ if session.lost.is_some() => "".into(),
         _ if seat.online => "online, ".into(),
         _ => Span::raw("away, ").bold(),
     };
@@ -111,13 +113,17 @@ fn draw_seat(canvas: &mut Canvas, area: Rect, session: &Session, player: Player)
 }
 
 /// The one thing that matters most now.
-pub fn status(canvas: &Canvas, session: &Session) -> (String, Style) {
-    let (state, theme) = (&session.state, canvas.theme);
+pub fn status(canvas: &Canvas, game: &Game) -> (String, Style) {
+    let (session, state, theme) = (&game.session, &game.session.state, canvas.theme);
     if let Some(cause) = &session.lost {
         return (format!("{cause} Reconnecting..."), theme.label(LIGHT, BAD));
     }
     if let Some(offer) = &state.offer {
-        let question = if session.is_offer_for_me() { " Agree? y/n" } else { "" };
+        let question = match (session.is_offer_for_me(), &game.overlay) {
+            (true, None) => " Agree? y/n",
+            (true, Some(_)) => " Press Esc first to answer.",
+            (false, _) => "",
+        };
         return (words::offer(session, offer) + question, theme.label(HOLE, NEUTRAL));
     }
     let highlighted = state.winner.or(state.turn.filter(|_| session.is_my_turn()));
@@ -136,6 +142,9 @@ pub fn remarks(game: &Game) -> Vec<(String, Style)> {
             "{} is away. Press p for a game of your own, or s if that seat is yours.",
             words::name(state, seat)
         )),
+        _ if state.watchers > 0 && state.you.is_some() && session.wants_company() => {
+            Some("To play someone who is watching, both press p.".into())
+        }
         _ => None,
     };
     let notice = game
@@ -143,16 +152,18 @@ pub fn remarks(game: &Game) -> Vec<(String, Style)> {
         .as_ref()
         .map(|news| (news.text.clone(), if news.tone == Tone::Refusal { Style::new().bold() } else { Style::new() }));
     let (urgent, casual) = match game.notice.as_ref().map(|news| news.tone) {
-        Some(Tone::Refusal | Tone::Hint) => (notice, None),
+        Some(Tone::Refusal) => (notice, None),
         _ => (None, notice),
     };
     let thinking = session.thinking.map(|_| "The engine is thinking...".to_string());
-    let standing = [thinking, words::undone_result(session), company].into_iter().flatten();
+    let standing = [thinking, session.hint.as_ref().map(words::hint), words::undone_result(session), company]
+        .into_iter()
+        .flatten();
     urgent.into_iter().chain(standing.map(|text| (text, Style::new()))).chain(casual).collect()
 }
 
 fn draw_messages(canvas: &mut Canvas, area: Rect, game: &Game) {
-    let (text, style) = status(canvas, &game.session);
+    let (text, style) = status(canvas, game);
     let mut rest = area;
     for line in wrap(&text, area.width - 2) {
         rest = canvas.line(rest, Line::from(Span::styled(format!(" {line} "), style)));

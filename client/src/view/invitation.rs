@@ -34,7 +34,7 @@ pub fn draw(canvas: &mut Canvas, game: &Game, invitation: &Invitation) {
         }
         rest = Rect { width: rest.width - qr_width - 2, ..rest };
     }
-    let (text, style) = status(canvas, &game.session);
+    let (text, style) = status(canvas, game);
     rest = canvas.paragraph(below(rest, roomy.into()), &text, style);
     let introduction = words::introduction(&game.session);
     let others = words::list(invitation.alternatives.iter().take(3), "or");

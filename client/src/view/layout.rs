@@ -34,17 +34,19 @@ pub struct Layout {
 impl Layout {
     pub fn of(area: Rect) -> Self {
         let is_round = |cell: Size| cell.height >= 3;
-        let board_size = |cell: Size| {
-            let rows = ROWS as u16 * cell.height - u16::from(cell.height == 2);
-            Size::new(COLUMNS as u16 * cell.width + 2, HEADER_ROWS + rows + u16::from(is_round(cell)))
-        };
-        let least_below = |cell| if is_round(cell) { 3 } else { 6 };
+        let rows = |cell: Size| HEADER_ROWS + ROWS as u16 * cell.height - u16::from(cell.height == 2);
+        // Round discs give up the board's base and a message row before they give up: tmux leaves 23 rows of 24.
+        let has_base = |cell| is_round(cell) && area.height >= rows(cell) + 4;
+        let board_size =
+            |cell: Size| Size::new(COLUMNS as u16 * cell.width + 2, rows(cell) + u16::from(has_base(cell)));
+        let least_below = |cell: Size| if is_round(cell) { cell.height.min(4) - 1 } else { 6 };
+        let least_beside = |cell: Size| if cell.height <= 3 { 17 } else { 24 };
         let fits = |&cell: &Size| {
-            board_size(cell).width + 22 <= area.width && board_size(cell).height + least_below(cell) <= area.height
+            board_size(cell).width + least_beside(cell) <= area.width && rows(cell) + least_below(cell) <= area.height
         };
         let cell = CELL_SIZES.into_iter().find(fits).unwrap_or(SMALLEST_CELL);
         let board = board_size(cell);
-        let whole = centred(area, board.width + 34, board.height + least_below(cell) + 1);
+        let whole = centred(area, board.width + 34, board.height + least_below(cell) + 2);
         let gap = if whole.width - board.width > 20 { 2 } else { 1 };
         let panel = Rect::new(whole.x + board.width + gap, whole.y, whole.width - board.width - gap, board.height);
         let (messages, keys) = split_bottom(below(whole, board.height), if is_round(cell) { 0 } else { 2 });

@@ -68,7 +68,12 @@ impl Canvas {
 
     /// Writes one line, cut to fit, and returns the rows below it.
     fn line<'a>(&mut self, area: Rect, line: impl Into<Line<'a>>) -> Rect {
-        line.into().render(Rect { height: area.height.min(1), ..area }, &mut self.buffer);
+        let (line, row): (Line, _) = (line.into(), Rect { height: area.height.min(1), ..area });
+        let is_cut = line.width() > row.width.into() && !row.is_empty();
+        line.render(row, &mut self.buffer);
+        if let Some(last) = self.buffer.cell_mut((row.right().saturating_sub(1), row.y)).filter(|_| is_cut) {
+            last.set_char(self.theme.pick('…', '~'));
+        }
         below(area, 1)
     }
 

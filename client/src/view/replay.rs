@@ -7,7 +7,7 @@ use ratatui::style::{Style, Stylize};
 use super::board::{Mark, Picture, draw_board};
 use super::layout::Layout;
 use super::theme::{DISCS, HOLE, NEUTRAL};
-use super::{Canvas, below};
+use super::{Canvas, below, wrap};
 use crate::app::{Replay, words};
 
 pub fn draw_replay(canvas: &mut Canvas, replay: &Replay) {
@@ -19,7 +19,11 @@ pub fn draw_replay(canvas: &mut Canvas, replay: &Replay) {
     let area = Rect { x: layout.messages.x + 1, width: layout.messages.width - 1, ..layout.messages };
     let mistake = replay.mistake(replay.shown).map(|mistake| &*mistake.text);
     if let Some(text) = replay.notice.or(mistake) {
-        canvas.paragraph(area, text, Style::new().bold());
+        let rest = canvas.paragraph(area, text, Style::new().bold());
+        let legend = "\"try\" marks the better columns, and > < the cells that matter.";
+        if wrap(legend, rest.width).len() <= rest.height.into() {
+            canvas.paragraph(rest, legend, Style::new());
+        }
         return;
     }
     let rest = canvas.paragraph(area, &replay.caption(replay.shown), Style::new().bold());
@@ -55,17 +59,23 @@ fn draw_panel(canvas: &mut Canvas, area: Rect, replay: &Replay) -> Rect {
     }
     rest = below(rest, roomy.into());
     if roomy {
-        rest = canvas.line(rest, "Who is winning (= draw)");
+        rest = canvas.line(rest, "Who wins after each move");
     }
     rest = draw_strip(canvas, rest, replay, roomy);
     if roomy && replay.review.is_some() {
         let points = match words::list(replay.turning_points(), "and") {
             points if points.is_empty() => "No move changed the verdict.".into(),
-            points => format!("Turning points: {points}"),
+            points => format!("It turned at move {points}."),
         };
         rest = below(canvas.paragraph(rest, &points, Style::new()), 1);
     }
-    canvas.paragraph(rest, &format!("Moves: {}", replay.moves), Style::new())
+    // A part of the moves would look like all of them.
+    let moves = format!("Moves: {}", replay.moves);
+    if wrap(&moves, rest.width).len() <= rest.height.into() {
+        canvas.paragraph(rest, &moves, Style::new())
+    } else {
+        rest
+    }
 }
 
 /// One character for each move. With `pointers`, a row below marks the current move and the turning points.

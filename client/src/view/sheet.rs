@@ -8,7 +8,7 @@ use ratatui::widgets::{Block, Widget};
 
 use super::dialog::{draw_rows, rows_width};
 use super::{Canvas, centred, split_bottom, wrap};
-use crate::app::{Confirm, Game, KeyHint, Overlay, help, words};
+use crate::app::{Confirm, Game, KeyHint, Mode, Overlay, help, words};
 
 const ASCII_BORDER: border::Set = border::Set {
     top_left: "+",
@@ -23,21 +23,26 @@ const ASCII_BORDER: border::Set = border::Set {
 
 pub fn draw_overlay(canvas: &mut Canvas, room: Rect, game: &mut Game) {
     match &mut game.overlay {
-        Some(Overlay::Help { scroll }) => draw_help(canvas, room, scroll),
+        Some(Overlay::Help { scroll }) => draw_help(canvas, room, game.session.mode, scroll),
         Some(Overlay::Confirm(confirm)) => {
             let (title, text, action) = match confirm {
-                Confirm::StopHost => {
-                    let others = words::count(game.guests.unwrap_or_default() as u64, "other");
-                    (
-                        "Stop hosting?",
-                        format!(
-                            "Quitting stops the host for {others}. Every game is saved, and goes on when you host again."
-                        ),
-                        "quit",
-                    )
+                Confirm::StopHost(_) => {
+                    let guests = words::count(game.guests.unwrap_or_default() as u64, "guest");
+                    let text = format!(
+                        "Leaving stops the host for {guests}. Every game is saved, and goes on when you host again."
+                    );
+                    ("Stop hosting?", text, "stop")
+                }
+                Confirm::Abandon { .. } => {
+                    ("New round?", "This one is not finished, and cannot be brought back.".into(), "new round")
                 }
                 Confirm::Resign(_) => {
-                    ("Resign?", "Your opponent wins this round, and it cannot be undone.".into(), "resign")
+                    let winner = game.session.side().map(|side| words::name(&game.session.state, side.other()));
+                    (
+                        "Resign?",
+                        format!("{} wins this round, and it cannot be undone.", winner.unwrap_or_default()),
+                        "resign",
+                    )
                 }
             };
             let width = room.width.min(48);
@@ -68,7 +73,7 @@ fn frame(canvas: &mut Canvas, area: Rect, title: &str, keys: &[KeyHint]) -> Rect
 }
 
 /// Also keeps `scroll` within the text, whose length only the view knows.
-fn draw_help(canvas: &mut Canvas, room: Rect, scroll: &mut usize) {
+fn draw_help(canvas: &mut Canvas, room: Rect, mode: Mode, scroll: &mut usize) {
     let inside = frame(canvas, room, "Help", &[("Up/Down", "more: rules and tips"), ("Esc", "close")]);
     let mut lines: Vec<Line> = vec!["Keys".bold().into()];
     let mut add = |lead: String, text: &str| {
@@ -80,8 +85,7 @@ fn draw_help(canvas: &mut Canvas, room: Rect, scroll: &mut usize) {
             ]));
         }
     };
-    help::COMMANDS
-        .iter()
+    help::commands(mode)
         .filter(|(key, ..)| !key.is_empty())
         .for_each(|(key, _, action)| add(format!("{key:14}"), action));
     for (heading, sentences) in [("Rules", help::RULES), ("Strategy tips", help::TIPS)] {

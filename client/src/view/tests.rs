@@ -96,7 +96,8 @@ fn no_size_of_window_panics() {
     let menu = Dialog { is_home: true, ..Dialog::menu("Menu", vec![Row::new("李".repeat(40), "x".repeat(200)); 30]) };
     let prompt = Dialog::prompt("Name", "word ".repeat(100), "李".repeat(200));
     let overlays = || {
-        let (help, question) = (Overlay::Help { scroll: 999 }, Overlay::Confirm(Confirm::StopHost));
+        let (help, question) =
+            (Overlay::Help { scroll: 999 }, Overlay::Confirm(Confirm::StopHost(crate::app::Exit::Quit)));
         [help, question, Overlay::Invitation, Overlay::Tables(menu.clone()), Overlay::Review(Box::new(review()))]
     };
     for (width, height) in [0, 1, 35, 36, 40, 58, 73, 200]

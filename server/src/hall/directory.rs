@@ -116,7 +116,7 @@ impl Directory {
         }
     }
 
-    fn tables_of(&self, secret: SecretHash) -> &[TableId] {
+    pub fn tables_of(&self, secret: SecretHash) -> &[TableId] {
         self.by_secret.get(&secret).map_or(&[], Vec::as_slice)
     }
 }

@@ -3,6 +3,7 @@
 //! A table has at most one save in flight, and its other events wait behind it. The caller passes on one request of
 //! a connection at a time, and the next only after [`Effect::Answered`].
 
+mod admission;
 mod directory;
 mod door;
 
@@ -10,12 +11,12 @@ use std::collections::{HashMap, VecDeque};
 use std::net::IpAddr;
 use std::time::Duration;
 
-use directory::{Directory, Wish};
+use directory::Directory;
 pub use directory::{MAX_TABLES, TableId};
 use door::Door;
-use four_protocol::{ErrorCode, Join, Name, PROTOCOL, Refusal, Reply, Request};
+use four_protocol::{ErrorCode, Refusal, Reply, Request};
 
-use crate::table::{Change, ConnId, Game, HouseRules, Question, SecretHash, Step, Table, Visitor};
+use crate::table::{Change, ConnId, Game, HouseRules, Question, SecretHash, Step, Table};
 
 const NOT_SAVED: &str = "The host could not save that, so it did not happen. \
                          Its disk may be full; try again once there is space.";
@@ -65,6 +66,8 @@ pub enum Effect {
 struct Guest {
     peer: Option<IpAddr>,
     table: Option<TableId>,
+    /// From its last `join`.
+    run: Option<u32>,
     asking: bool,
     /// Closed while its request was under way; it leaves once that is answered.
     closed: bool,
@@ -121,7 +124,7 @@ impl Hall {
         self.now = now;
         match event {
             Event::Opened { conn, peer } => {
-                self.guests.insert(conn, Guest { peer, table: None, asking: false, closed: false });
+                self.guests.insert(conn, Guest { peer, table: None, run: None, asking: false, closed: false });
             }
             Event::Request { conn, request } => self.request(conn, request),
             Event::Closed { conn } => self.close(conn),
@@ -153,9 +156,7 @@ impl Hall {
                 let tables = tables.filter(|table| table.players.iter().any(Option::is_some)).collect();
                 return self.reply(conn, Reply::Tables { tables });
             }
-            Request::Join(join) => {
-                self.find_table(peer, join).map(|(id, visitor)| (id, Some((visitor, join.watch))))?
-            }
+            Request::Join(join) => self.find_table(peer, join).map(|(id, visitor)| (id, Some((visitor, join))))?,
             _ => (table.ok_or_else(|| Refusal::new(ErrorCode::NotJoined, "Join a table first."))?, None),
         };
         let slot = &mut self.slots[id];
@@ -164,56 +165,19 @@ impl Hall {
             return Ok(());
         }
         let step = match arrival {
-            Some((visitor, watch)) => {
+            Some((visitor, join)) => {
+                self.check_not_superseded(id, visitor.secret, join)?;
+                self.guests.entry(conn).and_modify(|guest| guest.run = join.run);
                 self.directory.visited(id, visitor.secret);
-                slot.table.join(conn, visitor, watch)
+                self.slots[id].table.join(conn, visitor, join.watch)
             }
-            None => slot.table.handle(conn, &request, self.now)?,
+            None => {
+                self.check_claim(id, &request)?;
+                self.slots[id].table.handle(conn, &request, self.now)?
+            }
         };
         self.take_step(conn, id, step);
         Ok(())
-    }
-
-    fn admit(&mut self, peer: Option<IpAddr>, secret: Option<SecretHash>, code: Option<&str>) -> Result<(), Refusal> {
-        if secret.is_some_and(|secret| self.directory.knows(secret)) {
-            return Ok(());
-        }
-        self.door.check_code(peer, code, self.now)
-    }
-
-    fn find_table(&mut self, peer: Option<IpAddr>, join: &Join) -> Result<(TableId, Visitor), Refusal> {
-        if join.protocol != PROTOCOL {
-            let message =
-                format!("This host speaks protocol {PROTOCOL}, not {}. Update the older side.", join.protocol);
-            return Err(Refusal::new(ErrorCode::UnsupportedProtocol, message));
-        }
-        let valid = |name: &str| {
-            name.parse::<Name>()
-                .map_err(|cause| Refusal::new(ErrorCode::BadName, format!("Choose another name: {cause}.")))
-        };
-        let visitor = Visitor { name: valid(&join.name)?, secret: SecretHash::of(&join.secret) };
-        let wish = match join.table.as_deref().map(valid).transpose()? {
-            Some(name) => Wish::Named(name),
-            None if join.fresh => Wish::Fresh,
-            None => Wish::Any,
-        };
-        self.admit(peer, Some(visitor.secret), join.code.as_deref())?;
-        if let Some(id) = self.directory.find(&wish, visitor.secret) {
-            return Ok((id, visitor));
-        }
-        let name = match wish {
-            Wish::Named(name) if join.watch => {
-                let message = format!("There is no table named \"{name}\" here. Check the name, or leave it out.");
-                return Err(Refusal::new(ErrorCode::NoSuchTable, message));
-            }
-            Wish::Named(name) => name,
-            Wish::Fresh | Wish::Any => self.directory.unused_name(),
-        };
-        self.door.allow_new_table(peer, self.slots.len(), self.now)?;
-        let (id, game) = (self.slots.len(), Game::new(name));
-        self.directory.add(id, &game);
-        self.slots.push(Slot::new(game, self.house));
-        Ok((id, visitor))
     }
 
     fn take_step(&mut self, conn: ConnId, id: TableId, step: Step) {

@@ -2,17 +2,18 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use four_protocol::{HostId, Name};
 use serde::{Deserialize, Serialize};
 
-use super::folder::FORMAT;
 use super::record::{RoundRecord, TableRecord};
 use crate::hall::MAX_TABLES;
 use crate::table::{Game, Round};
+
+pub const FORMAT: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -60,7 +61,7 @@ pub fn sequence_of(export: &Path) -> Option<u64> {
 impl Archive {
     /// A new host.
     pub fn empty() -> Result<Self> {
-        let random = getrandom::u64().map_err(io::Error::from)?;
+        let random = getrandom::u64()?;
         Ok(Self { host: random.to_be_bytes().into(), tables: Vec::new() })
     }
 

@@ -1,6 +1,6 @@
 //! sled, made durable and kept from panicking.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::ops::Bound;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
@@ -9,6 +9,8 @@ use std::sync::Once;
 use anyhow::{Context, Result, anyhow, ensure};
 use four_protocol::HostId;
 use serde::{Deserialize, Serialize};
+
+use super::files;
 
 /// The default is 1 GiB. Tables live in memory anyway, and past rounds are read only by exports.
 const CACHE_BYTES: u64 = 2 << 20;
@@ -63,6 +65,7 @@ fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 fn plain(error: sled::Error) -> anyhow::Error {
     match error {
         sled::Error::Io(cause) => cause.into(),
+        sled::Error::Corruption { .. } => anyhow!("a checksum in the database does not match"),
         other => anyhow!("{other}"),
     }
 }
@@ -75,6 +78,13 @@ impl Db {
     }
 
     pub fn open(path: &Path) -> Result<Self> {
+        // A crash or a full disk while sled opens leaves a half-written snapshot, which it would read next time.
+        for entry in fs::read_dir(path)? {
+            let file = entry?.path();
+            if file.extension().is_some_and(|extension| extension == "generating") {
+                fs::remove_file(file)?;
+            }
+        }
         Self::start(path, |sled| {
             let head = sled.get(HEAD_KEY).map_err(plain)?.context("the database is empty")?;
             Ok(postcard::from_bytes(&head)?)
@@ -86,6 +96,9 @@ impl Db {
             let config = sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
             let sled = config.open().map_err(plain)?;
             let log = File::options().write(true).open(path.join("db"))?;
+            // What a killed host left in the page cache is about to be shown, and sled has just renamed its snapshot.
+            log.sync_data()?;
+            files::sync(path)?;
             Ok(Self { head: head(&sled)?, sled: Some(sled), log })
         })
     }

@@ -7,9 +7,8 @@ use std::io::Write;
 
 use anyhow::{Context, Result};
 
-use super::archive::Line;
+use super::archive::{FORMAT, Line};
 use super::db::Db;
-use super::folder::FORMAT;
 use super::record::{self, RoundRecord, StoredTable, TABLE_PREFIX};
 
 #[derive(Default)]

@@ -1,17 +1,20 @@
 //! One part of the data folder: its lock, its format version and where its files are.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader, Write};
+use std::io;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
-pub const FORMAT: u32 = 1;
+use super::files::replace_file;
+
+const FORMAT: u32 = 1;
 const FORMAT_PREFIX: &str = "four store, format ";
 
 /// Which store of a data folder is meant. Each has its own lock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Part {
     /// Games over the network.
     Host,
@@ -69,7 +72,7 @@ impl Folder {
             }
         }
         let folder = Self { path, part, _lock: lock };
-        if let Some(format) = folder.format().filter(|&format| format > FORMAT) {
+        if let Some(format) = folder.format().ok().filter(|&format| format > FORMAT) {
             bail!(
                 "{} was written by a newer version of four (format {format}; this one reads up to {FORMAT}). Upgrade four to open it",
                 folder.path.display()
@@ -112,8 +115,10 @@ impl Folder {
         !self.store().exists() && !self.backup().exists()
     }
 
-    pub fn format(&self) -> Option<u32> {
-        fs::read_to_string(self.path.join("format")).ok()?.trim().strip_prefix(FORMAT_PREFIX)?.parse().ok()
+    pub fn format(&self) -> Result<u32> {
+        let text = fs::read_to_string(self.path.join("format")).context("its format file is unreadable")?;
+        let format = text.trim().strip_prefix(FORMAT_PREFIX).and_then(|number| number.parse().ok());
+        format.filter(|&format| format > 0).context("its format file is unreadable")
     }
 
     pub fn write_format(&self) -> io::Result<()> {
@@ -126,78 +131,10 @@ impl Folder {
             tracing::warn!("cannot note the host's address: {cause}");
         }
     }
-
-    /// The six digits that newcomers to a private host give. They are kept, so that watchers outlast a restart.
-    pub fn private_code(&self) -> Result<String> {
-        let path = self.path.join("code");
-        let saved = fs::read_to_string(&path).unwrap_or_default().trim().to_string();
-        if saved.len() == 6 && saved.bytes().all(|byte| byte.is_ascii_digit()) {
-            return Ok(saved);
-        }
-        let code = format!("{:06}", getrandom::u64().map_err(io::Error::from)? % 1_000_000);
-        replace_file(&path, code.as_bytes()).with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(code)
-    }
 }
 
 impl Drop for Folder {
     fn drop(&mut self) {
         _ = fs::remove_file(self.path.join("address"));
     }
-}
-
-fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let draft = path.with_extension("new");
-    let mut file = File::create(&draft)?;
-    file.write_all(contents)?;
-    file.sync_all()?;
-    fs::rename(draft, path)
-}
-
-/// The files below `root`, in a fixed order.
-fn files_below(root: &Path) -> impl Iterator<Item = io::Result<walkdir::DirEntry>> {
-    walkdir::WalkDir::new(root).sort_by_file_name().into_iter().map(|entry| Ok(entry?))
-}
-
-pub fn checksum(root: &Path) -> io::Result<u32> {
-    let mut hasher = crc32fast::Hasher::new();
-    for entry in files_below(root) {
-        let entry = entry?;
-        if entry.file_type().is_file() {
-            hasher.update(entry.file_name().as_encoded_bytes());
-            let mut reader = BufReader::with_capacity(128 * 1024, File::open(entry.path())?);
-            while let chunk @ [_, ..] = reader.fill_buf()? {
-                hasher.update(chunk);
-                let length = chunk.len();
-                reader.consume(length);
-            }
-        }
-    }
-    Ok(hasher.finalize())
-}
-
-pub fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
-    for entry in files_below(from) {
-        let entry = entry?;
-        let target = to.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
-        if entry.file_type().is_dir() {
-            fs::create_dir_all(target)?;
-        } else {
-            fs::copy(entry.path(), target)?;
-        }
-    }
-    Ok(())
-}
-
-/// sled syncs neither its configuration nor its folders.
-pub fn sync_tree(root: &Path) -> io::Result<()> {
-    files_below(root).try_for_each(|entry| sync(entry?.path()))
-}
-
-pub fn sync(path: &Path) -> io::Result<()> {
-    if path.is_dir() {
-        // Windows cannot open a folder, and journals its entries by itself.
-        return if cfg!(unix) { File::open(path)?.sync_all() } else { Ok(()) };
-    }
-    File::options().write(true).open(path)?.sync_all()
 }

@@ -66,7 +66,7 @@ impl Mark {
     }
 
     pub fn open(store: &Path) -> Result<(Self, Progress)> {
-        let (progress, refused) = (read(&store.join(PROGRESS_FILE))?, read(&store.join(REFUSED_FILE))?);
+        let (progress, refused) = (read(&store.join(PROGRESS_FILE))?, Refused::read(store)?);
         let writable = |name| File::options().write(true).open(store.join(name));
         Ok((Self { progress_file: writable(PROGRESS_FILE)?, refused_file: writable(REFUSED_FILE)?, refused }, progress))
     }
@@ -87,11 +87,20 @@ impl Mark {
         }
     }
 
-    /// Restores what a refused commit may have replaced. It takes the next sequence number, and so happens once.
-    pub fn roll_back_refused(&mut self, db: &mut Db) -> Result<()> {
-        if let Some(refused) = self.refused.as_ref().filter(|refused| db.head().sequence <= refused.sequence) {
-            db.write(refused.sequence + 1, &refused.before, &db.current_values(&refused.before)?)?;
-            self.set(db.head().sequence, None);
+    pub fn roll_back_refused(&self, db: &mut Db) -> Result<()> {
+        self.refused.iter().try_for_each(|refused| refused.roll_back(db))
+    }
+}
+
+impl Refused {
+    pub fn read(store: &Path) -> Result<Option<Self>> {
+        read(&store.join(REFUSED_FILE))
+    }
+
+    /// Restores what the commit may have replaced. That takes the next sequence number, and so happens once.
+    pub fn roll_back(&self, db: &mut Db) -> Result<()> {
+        if db.head().sequence <= self.sequence {
+            db.write(self.sequence + 1, &self.before, &db.current_values(&self.before)?)?;
         }
         Ok(())
     }

@@ -2,10 +2,12 @@
 
 mod archive;
 mod backup;
+mod code;
 mod db;
 mod export;
+mod files;
 mod folder;
-mod import;
+mod install;
 mod mark;
 mod offline;
 mod record;
@@ -14,7 +16,7 @@ mod writer;
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 pub use archive::check_archive;
 use db::{Db, Entry, Head};
 pub use folder::{Folder, Part};
@@ -34,7 +36,7 @@ pub struct Store {
     mark: Mark,
     /// The last commit that is known to be on the disk.
     committed: Head,
-    failed_reopen: Option<Instant>,
+    failed_reopen: Option<(Instant, String)>,
     /// Last, so that the lock outlives the open files.
     folder: Folder,
 }
@@ -43,7 +45,7 @@ impl Store {
     /// Opens the store whole, or makes a new one, or says what is wrong and leaves it untouched.
     pub fn open(folder: Folder) -> Result<(Self, Vec<Game>)> {
         if folder.is_unused() {
-            import::install(&folder, &archive::Archive::empty()?)?;
+            install::install(&folder, &archive::Archive::empty()?)?;
         }
         let (db, mark, games) = recovery::open(&folder)?;
         Ok((Self { committed: db.head().clone(), db: Some(db), mark, failed_reopen: None, folder }, games))
@@ -81,25 +83,25 @@ impl Store {
     }
 
     fn reopen(&mut self) -> Result<Db> {
-        ensure!(
-            self.failed_reopen.is_none_or(|at| at.elapsed() > REOPEN_INTERVAL),
-            "the store has just failed to open"
-        );
-        self.failed_reopen = Some(Instant::now());
-        let mut db = Db::open(&self.folder.sled()).context("reopening the store")?;
-        ensure!(db.head().sequence >= self.committed.sequence, "the store has lost saved moves; restart the host");
-        self.mark.roll_back_refused(&mut db)?;
-        self.committed = db.head().clone();
-        self.failed_reopen = None;
-        Ok(db)
+        if let Some((_, cause)) = self.failed_reopen.as_ref().filter(|(at, _)| at.elapsed() < REOPEN_INTERVAL) {
+            bail!("{cause}");
+        }
+        let reopened = Db::open(&self.folder.sled()).and_then(|mut db| {
+            ensure!(db.head().sequence >= self.committed.sequence, "the store has lost saved moves; restart the host");
+            db.verify()?;
+            self.mark.roll_back_refused(&mut db)?;
+            self.committed = db.head().clone();
+            Ok(db)
+        });
+        self.failed_reopen = reopened.as_ref().err().map(|cause| (Instant::now(), format!("{cause:#}")));
+        reopened
     }
 }
 
 impl Drop for Store {
-    /// Seals the files, so that the next start need not copy and check them.
     fn drop(&mut self) {
         if self.db.take().is_some() {
-            self.mark.set(self.committed.sequence, folder::checksum(&self.folder.sled()).ok());
+            self.mark.set(self.committed.sequence, recovery::seal(&self.folder, self.committed.sequence).ok());
         }
     }
 }

@@ -46,7 +46,7 @@ pub fn import(data: &Path, part: Part, export: &[u8], replace: bool) -> Result<I
             folder.path().display()
         );
     }
-    let kept_aside = super::import::install(&folder, &archive)?;
+    let kept_aside = super::install::install(&folder, &archive)?;
     Ok(Imported { tables: archive.tables.len(), rounds: archive.rounds(), kept_aside })
 }
 
@@ -72,7 +72,7 @@ pub fn free_seats(data: &Path, table: Option<&Name>, seat: Option<Player>) -> Re
             freed.extend(seat.holder.take().map(|_| seat.name.clone()));
         }
     }
-    store.commit([(&*game, None)].into_iter()).map_err(|cause| super::recovery::cannot_write(&store.folder, &cause))?;
+    store.commit([(&*game, None)].into_iter()).map_err(|cause| super::recovery::cannot_use(&store.folder, &cause))?;
     Backup::new(&store).finish(&store);
     Ok(freed)
 }

@@ -7,28 +7,44 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 
 use super::db::Db;
-use super::folder::{self, Folder, Part};
-use super::mark::Mark;
-use super::{export, record};
+use super::folder::{Folder, Part};
+use super::mark::{Mark, Refused};
+use super::{archive, export, files, record};
 use crate::table::Game;
+
+/// A store up to this size is checked before it is sealed, in case it was damaged while in use. Checking a larger one
+/// would take more than the second that a host has to stop.
+const QUICK_TO_CHECK: u64 = 8 << 20;
 
 pub fn open(folder: &Folder) -> Result<(Db, Mark, Vec<Game>)> {
     open_checked(folder)
-        .map_err(|cause| if is_outside_cause(&cause) { cannot_write(folder, &cause) } else { damaged(folder, &cause) })
+        .map_err(|cause| if is_outside_cause(&cause) { cannot_use(folder, &cause) } else { damaged(folder, &cause) })
 }
 
 fn open_checked(folder: &Folder) -> Result<(Db, Mark, Vec<Game>)> {
     ensure!(folder.store().exists(), "its files are missing");
-    ensure!(folder.format() == Some(folder::FORMAT), "its format file is unreadable");
-    let (mut mark, progress) = Mark::open(&folder.store())?;
-    if progress.seal.is_none_or(|seal| folder::checksum(&folder.sled()).ok() != Some(seal)) {
-        with_verified_copy(folder, |copy| check_not_older(copy, progress.sequence))?;
+    folder.format()?;
+    let (mark, progress) = Mark::open(&folder.store())?;
+    // The mark goes back in time with a store that is restored from a copy; the backup does not.
+    let reached = progress.sequence.max(archive::sequence_of(&folder.backup()).unwrap_or(0));
+    if progress.sequence < reached
+        || progress.seal.is_none_or(|seal| files::checksum(&folder.sled()).ok() != Some(seal))
+    {
+        with_verified_copy(folder, |copy| check_not_older(copy, reached))?;
     }
     let mut db = Db::open(&folder.sled())?;
-    check_not_older(&db, progress.sequence)?;
+    check_not_older(&db, reached)?;
     mark.roll_back_refused(&mut db)?;
     let games = games(&db)?;
     Ok((db, mark, games))
+}
+
+/// The checksum of a closed store's files. While they match it, the next start need not copy and check them.
+pub fn seal(folder: &Folder, sequence: u64) -> Result<u32> {
+    if fs::metadata(folder.sled().join("db"))?.len() <= QUICK_TO_CHECK {
+        with_verified_copy(folder, |copy| check_not_older(copy, sequence))?;
+    }
+    Ok(files::checksum(&folder.sled())?)
 }
 
 fn check_not_older(db: &Db, sequence: u64) -> Result<()> {
@@ -42,13 +58,13 @@ fn games(db: &Db) -> Result<Vec<Game>> {
 }
 
 /// sled writes even when it only opens, so a doubtful store is tried on a copy.
-fn with_verified_copy<T>(folder: &Folder, work: impl FnOnce(&Db) -> Result<T>) -> Result<T> {
+fn with_verified_copy<T>(folder: &Folder, work: impl FnOnce(&mut Db) -> Result<T>) -> Result<T> {
     let scratch = folder.scratch()?;
     let outcome = (|| {
-        folder::copy_tree(&folder.sled(), &scratch)?;
-        let copy = Db::open(&scratch)?;
+        files::copy_tree(&folder.sled(), &scratch)?;
+        let mut copy = Db::open(&scratch)?;
         copy.verify()?;
-        work(&copy)
+        work(&mut copy)
     })();
     _ = fs::remove_dir_all(&scratch);
     outcome
@@ -56,14 +72,16 @@ fn with_verified_copy<T>(folder: &Folder, work: impl FnOnce(&Db) -> Result<T>) -
 
 /// Whether the machine is at fault rather than the data.
 fn is_outside_cause(error: &anyhow::Error) -> bool {
-    use ErrorKind::{FileTooLarge, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
-    let mut kinds = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).map(io::Error::kind);
-    kinds.any(|kind| matches!(kind, StorageFull | QuotaExceeded | FileTooLarge | PermissionDenied | ReadOnlyFilesystem))
+    use ErrorKind::{InvalidInput, IsADirectory, NotADirectory, NotFound, StorageFull};
+    error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).any(|cause| match cause.kind() {
+        NotFound | NotADirectory | IsADirectory | InvalidInput => false,
+        // sled's copies of an error keep only its kind.
+        kind => kind == StorageFull || cause.raw_os_error().is_some(),
+    })
 }
 
-pub fn cannot_write(folder: &Folder, cause: &anyhow::Error) -> anyhow::Error {
-    let path = folder.path().display();
-    anyhow!("cannot write to {path}: {cause:#}. Nothing is lost; free some space or fix the permissions, and try again")
+pub fn cannot_use(folder: &Folder, cause: &anyhow::Error) -> anyhow::Error {
+    anyhow!("cannot use {}: {cause:#}. Nothing is lost; fix that and try again", folder.path().display())
 }
 
 fn damaged(folder: &Folder, cause: &anyhow::Error) -> anyhow::Error {
@@ -87,8 +105,9 @@ fn damaged(folder: &Folder, cause: &anyhow::Error) -> anyhow::Error {
 /// Exports a store that is consistent in itself, if it has got further than the backup.
 fn salvage(folder: &Folder) -> Option<PathBuf> {
     let path = folder.path().join("salvaged.jsonl");
-    let backed_up = super::archive::sequence_of(&folder.backup());
+    let backed_up = archive::sequence_of(&folder.backup());
     let written = with_verified_copy(folder, |copy| {
+        Refused::read(&folder.store()).ok().flatten().map(|refused| refused.roll_back(copy)).transpose()?;
         ensure!(backed_up.is_none_or(|sequence| copy.head().sequence > sequence));
         export::write_all(copy, &mut BufWriter::new(File::create(&path)?))
     });

@@ -66,3 +66,14 @@ fn a_backup_that_is_interleaved_with_commits_is_a_valid_export() {
     }
     assert_eq!(archive::Archive::parse(&text).unwrap().rounds(), 7);
 }
+
+#[test]
+fn a_snapshot_that_sled_never_finished_is_no_damage() {
+    let data = tempfile::tempdir().unwrap();
+    let (mut store, _) = open(&data);
+    store.commit([(&game("4"), None)].into_iter()).unwrap();
+    let unfinished = store.folder.sled().join("snap.00000000000FFFFF.generating");
+    drop(store);
+    std::fs::write(unfinished, "").unwrap();
+    assert_eq!(open(&data).1[0].round.board.moves().to_string(), "4");
+}

@@ -47,20 +47,22 @@ impl Drop for Writer {
 
 fn run(mut store: Store, saves: &mpsc::Receiver<Save>, report: impl Fn(Vec<TableId>, bool)) {
     let mut backup = Backup::new(&store);
-    let mut healthy = true;
+    let mut trouble = None;
     loop {
         match saves.recv_timeout(backup.due_in(&store).unwrap_or(Duration::MAX)) {
             Ok(first) => {
                 let batch: Vec<Save> = [first].into_iter().chain(saves.try_iter()).take(LARGEST_BATCH).collect();
                 let outcome = store.commit(batch.iter().map(|(_, change)| (&change.game, change.past_round.as_ref())));
                 report(batch.iter().map(|(table, _)| *table).collect(), outcome.is_ok());
+                let outcome = outcome.map_err(|cause| format!("{cause:#}"));
                 match &outcome {
-                    Err(cause) if healthy => tracing::error!("cannot save, so moves are refused: {cause:#}"),
-                    Err(cause) => tracing::debug!("still cannot save: {cause:#}"),
-                    Ok(()) if !healthy => tracing::info!("saving works again"),
-                    Ok(()) => {}
+                    Err(cause) if trouble.as_ref() != Some(cause) => {
+                        tracing::error!("cannot save, so moves are refused: {cause}")
+                    }
+                    Ok(()) if trouble.is_some() => tracing::info!("saving works again"),
+                    _ => {}
                 }
-                healthy = outcome.is_ok();
+                trouble = outcome.err();
             }
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return backup.finish(&store),

@@ -7,13 +7,14 @@ use four_protocol::{ErrorCode, Offer, OfferKind, Player, Refusal};
 use super::{Change, ConnId, Step, Table, refuse};
 
 const WAIT_AFTER_REFUSAL: Duration = Duration::from_secs(10);
+const WATCHERS: usize = 2;
 
 #[derive(Default)]
 pub(super) struct Offers {
     open: Option<Open>,
     last_id: u64,
-    /// For each chair, when it may ask again.
-    quiet_until: [Duration; 2],
+    /// When each chair may ask again, and after them the watchers.
+    quiet_until: [Duration; 3],
 }
 
 #[derive(Clone)]
@@ -95,7 +96,7 @@ impl Table {
             return refuse(ErrorCode::NoSuchOffer, "That request is no longer open.");
         };
         if !accept {
-            self.offers.quiet_until[self.game.round.chair(open.offer.by)] = now + WAIT_AFTER_REFUSAL;
+            self.offers.quiet_until[self.asker(open.offer.by, open.claimant)] = now + WAIT_AFTER_REFUSAL;
             self.offers.lapse();
             return Ok(Step::SHOW);
         }
@@ -121,14 +122,22 @@ impl Table {
         if self.offers.open.is_some() {
             return refuse(ErrorCode::OfferPending, "Another request is waiting for its answer.");
         }
-        let wait = self.offers.quiet_until[self.game.round.chair(by)].saturating_sub(now);
+        let wait = self.offers.quiet_until[self.asker(by, claimant)].saturating_sub(now);
         if !wait.is_zero() {
             let seconds = wait.as_millis().div_ceil(1000);
             return refuse(ErrorCode::TooSoon, &format!("You can ask again in {seconds} s, or after the next move."));
         }
+        if claimant.is_some() {
+            // A watcher could otherwise dodge the wait by leaving before the answer.
+            self.offers.quiet_until[WATCHERS] = now + WAIT_AFTER_REFUSAL;
+        }
         self.offers.last_id += 1;
         self.offers.open = Some(Open { offer: Offer { id: self.offers.last_id, by, kind }, claimant });
         Ok(Step::SHOW)
+    }
+
+    fn asker(&self, by: Player, claimant: Option<ConnId>) -> usize {
+        claimant.map_or(self.game.round.chair(by), |_| WATCHERS)
     }
 
     fn carry_out(&self, open: &Open) -> Result<Step, Refusal> {

@@ -40,6 +40,11 @@ impl Table {
         self.online.iter().flatten().chain(self.watchers.keys()).copied()
     }
 
+    /// The connection in this secret's seat, if it has one here and is not away.
+    pub fn conn_of(&self, secret: SecretHash) -> Option<ConnId> {
+        self.online[self.game.chair_of(secret)?]
+    }
+
     pub fn has_player_online(&self) -> bool {
         self.online.iter().any(Option::is_some)
     }

@@ -5,13 +5,12 @@ use std::time::Duration;
 
 use four_protocol::{Column, Reaction, Status};
 
-use super::{Confirm, Game, Overlay};
+use super::{Confirm, Exit, Game, Overlay};
 use crate::app::held::{Press, REPEAT_GAP};
 use crate::app::{Answer, Dialog, Input, Intent, Key, Mode, News, Replay, Row, Spot, Tone, table_rows, words};
 
 impl Game {
-    /// Breaks when the player quits.
-    pub fn input(&mut self, input: Input, now: Duration) -> ControlFlow<()> {
+    pub fn input(&mut self, input: Input, now: Duration) -> ControlFlow<Exit> {
         let input = match input {
             Input::Click(Spot::Key(key)) => Input::Key(key),
             other => other,
@@ -23,11 +22,9 @@ impl Game {
             self.make_doubtful_drop();
         }
         match (input, self.overlay.take()) {
-            (Input::Key(Key::Char('q')), _) => {
-                if self.guests.is_none_or(|guests| guests == 0) {
-                    return Break(());
-                }
-                self.overlay = Some(Overlay::Confirm(Confirm::StopHost));
+            (Input::Key(Key::Char('q')), _) => return self.leave(Exit::Quit),
+            (Input::Key(Key::Char('b')), None | Some(Overlay::Invitation)) if self.has_home => {
+                return self.leave(Exit::Home);
             }
             (Input::Key(Key::Esc), Some(_)) => {}
             (input, Some(overlay)) => return self.overlay_input(overlay, input, now),
@@ -36,6 +33,14 @@ impl Game {
             (Input::Click(Spot::Column(column)), None) => self.drop_disc(column, Press::Fresh, now),
             (_, None) => {}
         }
+        Continue(())
+    }
+
+    fn leave(&mut self, exit: Exit) -> ControlFlow<Exit> {
+        if self.guests.is_none_or(|guests| guests == 0) {
+            return Break(exit);
+        }
+        self.overlay = Some(Overlay::Confirm(Confirm::StopHost(exit)));
         Continue(())
     }
 
@@ -53,11 +58,17 @@ impl Game {
             Key::Esc => return (self.notice, self.session.hint) = (None, None),
             Key::Char('u') => Intent::Undo,
             Key::Char('U') => Intent::UndoToMyMove,
-            Key::Char('r') => Intent::NewRound { swap: false },
-            Key::Char('R') => Intent::NewRound { swap: true },
-            Key::Char('y' | 'Y') if now < self.ignore_yes_until && self.session.is_offer_for_me() => {
+            Key::Char('0' | '8' | '9') => return self.say(Tone::Refusal, "The columns are 1 to 7."),
+            Key::Char(key @ ('r' | 'R')) => {
+                let (state, swap) = (&self.session.state, key == 'R');
+                if self.session.mode != Mode::Network && !state.moves.is_empty() && !state.is_over() {
+                    return self.overlay = Some(Overlay::Confirm(Confirm::Abandon { swap }));
+                }
+                Intent::NewRound { swap }
+            }
+            Key::Char('y' | 'Y') if let Some(objection) = self.offer_guard.objection(now) => {
                 self.held.refused();
-                return self.say(Tone::Refusal, "The request has just changed. Press y again to agree to this one.");
+                return self.say(Tone::Refusal, objection);
             }
             Key::Char('y' | 'Y') => Intent::Answer(true),
             Key::Char('n' | 'N') => Intent::Answer(false),
@@ -120,7 +131,7 @@ impl Game {
         }
     }
 
-    fn overlay_input(&mut self, mut overlay: Overlay, input: Input, now: Duration) -> ControlFlow<()> {
+    fn overlay_input(&mut self, mut overlay: Overlay, input: Input, now: Duration) -> ControlFlow<Exit> {
         match (&mut overlay, input) {
             (Overlay::Help { .. }, Input::Key(Key::Char('?') | Key::Enter)) => return Continue(()),
             (Overlay::Help { scroll }, Input::Key(key)) => {
@@ -145,7 +156,11 @@ impl Game {
                 self.act(Intent::Drop(self.cursor));
             }
             (Overlay::Confirm(_), Input::Key(Key::Char('n' | 'N'))) => return Continue(()),
-            (Overlay::Confirm(Confirm::StopHost), Input::Key(Key::Char('y' | 'Y'))) => return Break(()),
+            (Overlay::Confirm(Confirm::StopHost(exit)), Input::Key(Key::Char('y' | 'Y'))) => return Break(*exit),
+            (Overlay::Confirm(Confirm::Abandon { swap }), Input::Key(Key::Char('y' | 'Y'))) => {
+                self.act(Intent::NewRound { swap: *swap });
+                return Continue(());
+            }
             (Overlay::Confirm(Confirm::Resign(round)), Input::Key(Key::Char('y' | 'Y'))) => {
                 if *round == self.session.state.round {
                     self.act(Intent::Resign);

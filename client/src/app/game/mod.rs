@@ -9,15 +9,22 @@ use four_protocol::{Column, Grid, Reply, Status};
 
 use super::held::HeldKeys;
 use super::motion::Motion;
-use super::{Dialog, Intent, LinkEvent, Mode, News, Replay, Session, Tone, table_rows};
+use super::{Dialog, Intent, LinkEvent, Mode, News, OfferGuard, Replay, Session, Tone, table_rows};
 use crate::Invitation;
 
-/// A `y` this soon after an offer has taken another's place was meant for the other.
-const TIME_TO_READ: Duration = Duration::from_millis(700);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Quit,
+    Home,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Confirm {
-    StopHost,
+    StopHost(Exit),
+    /// Where nobody else has to agree, a new round would wipe an unfinished one at a stroke.
+    Abandon {
+        swap: bool,
+    },
     /// Holds the round that the player was looking at.
     Resign(u64),
 }
@@ -38,6 +45,8 @@ pub struct Game {
     pub notice: Option<News>,
     pub motion: Option<Motion>,
     pub animation: bool,
+    /// The game was started from the home screen.
+    pub has_home: bool,
     pub invitation: Option<Invitation>,
     /// `Some` where this process is the host: how many others would lose it.
     pub guests: Option<usize>,
@@ -46,9 +55,7 @@ pub struct Game {
     held: HeldKeys,
     /// A drop that may yet turn out to be a held key: when it is due, and the `rev` that it was meant for.
     doubtful_drop: Option<(Duration, u64)>,
-    /// When an offer last went away before this player had answered it.
-    offer_vanished_at: Option<Duration>,
-    ignore_yes_until: Duration,
+    offer_guard: OfferGuard,
 }
 
 impl Game {
@@ -66,8 +73,8 @@ impl Game {
             wants_attention: false,
             held: HeldKeys::default(),
             doubtful_drop: None,
-            offer_vanished_at: None,
-            ignore_yes_until: Duration::ZERO,
+            offer_guard: OfferGuard::default(),
+            has_home: false,
         }
     }
 
@@ -82,23 +89,14 @@ impl Game {
             self.doubtful_drop = None;
             self.overlay.take_if(|overlay| matches!(overlay, Overlay::Review(replay) if replay.is_waiting()));
         }
-        // The status line already shows offers and a lost link.
+        // Offers, hints, company and a lost link are shown for as long as they last.
         if let Some(news) = heard.into_iter().next_back() {
-            self.notice = Some(news).filter(|news| !matches!(news.tone, Tone::Offer | Tone::Link | Tone::Company));
+            self.cursor =
+                self.session.hint.as_ref().filter(|_| news.tone == Tone::Hint).map_or(self.cursor, |hint| hint.best);
+            self.notice = Some(news).filter(|news| matches!(news.tone, Tone::Play | Tone::Refusal | Tone::Other));
         }
         let state = &self.session.state;
-        if before.offer != state.offer {
-            if before
-                .offer
-                .as_ref()
-                .is_some_and(|offer| self.session.answered != Some(offer.id) && before.you != Some(offer.by))
-            {
-                self.offer_vanished_at = Some(now);
-            }
-            if self.offer_vanished_at.is_some_and(|at| now - at < 2 * TIME_TO_READ) {
-                self.ignore_yes_until = now + TIME_TO_READ;
-            }
-        }
+        self.offer_guard.observe(&self.session, now);
         if (before.rev, &before.table) != (state.rev, &state.table) {
             let one_more = before.table == state.table
                 && state.moves.split_last().is_some_and(|(_, earlier)| *earlier == *before.moves);

@@ -8,9 +8,9 @@ use anyhow::Result;
 
 use super::archive::Archive;
 use super::db::{Db, Entry};
-use super::folder::{self, Folder};
+use super::folder::Folder;
 use super::mark::{Mark, Progress};
-use super::{export, record, recovery};
+use super::{export, files, record, recovery};
 
 const ENTRIES_PER_BATCH: usize = 500;
 
@@ -18,7 +18,7 @@ const ENTRIES_PER_BATCH: usize = 500;
 pub fn install(folder: &Folder, archive: &Archive) -> Result<Option<PathBuf>> {
     build(folder, archive).and_then(|built| swap_in(folder, &built)).map_err(|cause| {
         _ = folder.scratch();
-        recovery::cannot_write(folder, &cause)
+        recovery::cannot_use(folder, &cause)
     })
 }
 
@@ -38,8 +38,8 @@ fn build(folder: &Folder, archive: &Archive) -> Result<PathBuf> {
     export::write_all(&db, &mut BufWriter::new(File::create(scratch.join("backup.jsonl"))?))?;
     let sequence = db.head().sequence;
     drop(db);
-    Mark::create(&store, Progress { sequence, seal: Some(folder::checksum(&sled)?) })?;
-    folder::sync_tree(&scratch)?;
+    Mark::create(&store, Progress { sequence, seal: Some(files::checksum(&sled)?) })?;
+    files::sync_tree(&scratch)?;
     Ok(scratch)
 }
 
@@ -58,13 +58,14 @@ fn swap_in(folder: &Folder, built: &Path) -> Result<Option<PathBuf>> {
         }
     }
     folder.write_format()?;
-    fs::rename(built.join("store"), folder.store())?;
-    fs::rename(built.join("backup.jsonl"), folder.backup())?;
+    // A crash in between must leave neither a new store beside an old backup nor a first start that looks damaged.
+    let names = if aside.is_some() { ["backup.jsonl", "store"] } else { ["store", "backup.jsonl"] };
+    names.iter().try_for_each(|name| fs::rename(built.join(name), folder.path().join(name)))?;
     fs::remove_dir(built)?;
     // The part's folder and the data folder may both be new. A parent that we may not open is not.
-    folder::sync(folder.path())?;
+    files::sync(folder.path())?;
     for parent in folder.path().ancestors().skip(1).take(2) {
-        _ = folder::sync(parent);
+        _ = files::sync(parent);
     }
     Ok(aside)
 }
