@@ -9,6 +9,7 @@ use crate::{Hint, HostId, Name, PROTOCOL, Player, Reaction, Refusal, Review, Sea
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "nearly every reply is a state, and queues box the whole reply")]
 pub enum Reply {
     Hello(Hello),
     State(State),

@@ -187,3 +187,34 @@ impl Drop for Screen {
         restore();
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    /// Runs itself on a pseudo-terminal, and panics there with the screen open.
+    #[test]
+    fn a_panic_restores_the_terminal_before_its_message() {
+        if std::env::var_os("FOUR_PANIC").is_some() {
+            let mut screen = super::Screen::default();
+            tokio::runtime::Builder::new_current_thread()
+                .enable_time()
+                .build()
+                .unwrap()
+                .block_on(async { screen.draw(|_| ()).unwrap() });
+            panic!("on purpose");
+        }
+        let pair = portable_pty::native_pty_system().openpty(Default::default()).unwrap();
+        let mut command = portable_pty::CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["a_panic_restores", "--nocapture"]);
+        command.env("FOUR_PANIC", "1");
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        drop(pair.slave);
+        let mut output = String::new();
+        pair.master.try_clone_reader().unwrap().read_to_string(&mut output).unwrap();
+        child.wait().unwrap();
+        let (before, after) = output.split_once("on purpose").unwrap();
+        assert!(["\x1b[?1049l", "\x1b[?1000l", "\x1b[?25h"].iter().all(|code| before.contains(code)), "{before:?}");
+        assert!(after.starts_with("\r\n"), "raw mode is still on");
+    }
+}

@@ -158,6 +158,7 @@ fn draw_round_cell(canvas: &mut Canvas, place: Rect, disc: Option<Player>, mark:
         None => return,
     };
     let style = match disc {
+        _ if mark == Some(Mark::Noted) => theme.label(HOLE, LIGHT),
         Some(_) if !is_ring && theme.unicode => theme.label(pen, ink),
 
         _ => theme.style(pen, HOLE),
@@ -166,7 +167,7 @@ fn draw_round_cell(canvas: &mut Canvas, place: Rect, disc: Option<Player>, mark:
     let sides = match mark {
         Some(Mark::Winning) => theme.pick([['┏', '┃', '┗'], ['┓', '┃', '┛']], [['+', '|', '+']; 2]),
         Some(Mark::Doomed) => [[theme.pick('×', '-'); 3]; 2],
-        Some(Mark::Noted) => [[' ', '>', ' '], [' ', '<', ' ']],
+
         _ => return,
     };
     for (x, [top, middle, bottom]) in [place.left(), place.right() - 1].into_iter().zip(sides) {

@@ -26,7 +26,7 @@ pub fn draw_game(canvas: &mut Canvas, game: &mut Game) {
     draw_messages(canvas, layout.messages, game);
     // What lies on top leaves the messages free where it can, so that a turn or an offer is still seen.
     let room = if layout.keys.is_none() { layout.board.union(layout.panel) } else { canvas.area() };
-    sheet::draw_overlay(canvas, room, game);
+    sheet::draw_overlay(canvas, layout.board, room, game);
 }
 
 fn picture(game: &Game) -> Picture {

@@ -20,7 +20,7 @@ pub fn draw_replay(canvas: &mut Canvas, replay: &Replay) {
     let mistake = replay.mistake(replay.shown).map(|mistake| &*mistake.text);
     if let Some(text) = replay.notice.or(mistake) {
         let rest = canvas.paragraph(area, text, Style::new().bold());
-        let legend = "\"try\" marks the better columns, and > < the cells that matter.";
+        let legend = "\"try\" marks the better columns, and the marked cells are the reason.";
         if wrap(legend, rest.width).len() <= rest.height.into() {
             canvas.paragraph(rest, legend, Style::new());
         }

@@ -21,7 +21,15 @@ const ASCII_BORDER: border::Set = border::Set {
     horizontal_bottom: "-",
 };
 
-pub fn draw_overlay(canvas: &mut Canvas, room: Rect, game: &mut Game) {
+/// Over the board where it fits, or else across the whole `room`, so that no word beside it is cut in half.
+pub fn draw_overlay(canvas: &mut Canvas, board: Rect, room: Rect, game: &mut Game) {
+    let place = |width, height| {
+        if width <= board.width && height <= board.height {
+            centred(board, width, height)
+        } else {
+            centred(room, room.width, height)
+        }
+    };
     match &mut game.overlay {
         Some(Overlay::Help { scroll }) => draw_help(canvas, room, game.session.mode, scroll),
         Some(Overlay::Confirm(confirm)) => {
@@ -47,11 +55,11 @@ pub fn draw_overlay(canvas: &mut Canvas, room: Rect, game: &mut Game) {
             };
             let width = room.width.min(48);
             let height = wrap(&text, width - 4).len() as u16 + 4;
-            let inside = frame(canvas, centred(room, width, height), title, &[("y", action), ("n", "keep playing")]);
+            let inside = frame(canvas, place(width, height), title, &[("y", action), ("n", "keep playing")]);
             canvas.paragraph(inside, &text, Style::new());
         }
         Some(Overlay::Reactions(dialog) | Overlay::Tables(dialog)) => {
-            let area = centred(room, (rows_width(dialog) + 4).max(36), dialog.rows.len() as u16 + 4);
+            let area = place((rows_width(dialog) + 4).max(36), dialog.rows.len() as u16 + 4);
             let inside =
                 frame(canvas, area, &dialog.title, &[("Up/Down", "move"), ("Enter", "choose"), ("Esc", "close")]);
             draw_rows(canvas, Rect { height: inside.height.min(dialog.rows.len() as u16), ..inside }, dialog);

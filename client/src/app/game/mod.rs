@@ -83,7 +83,7 @@ impl Game {
             replay.hear(Reply::clone(reply));
         }
         let before = self.session.state.clone();
-        let needed_before = (self.session.is_my_turn(), self.session.is_offer_for_me());
+        let (was_my_turn, was_asked) = (self.session.is_my_turn(), self.session.is_offer_for_me());
         let heard = self.session.hear(event);
         if self.session.lost.is_some() {
             self.doubtful_drop = None;
@@ -109,9 +109,8 @@ impl Game {
         if let Some(Overlay::Tables(dialog)) = &mut self.overlay {
             dialog.set_rows(table_rows(&self.session).into_iter().map(|(row, _)| row).collect());
         }
-        let needed = (self.session.is_my_turn(), self.session.is_offer_for_me());
-        self.wants_attention |=
-            self.session.mode == Mode::Network && (needed.0 > needed_before.0 || needed.1 > needed_before.1);
+        let is_needed = self.session.is_my_turn() && !was_my_turn || self.session.is_offer_for_me() && !was_asked;
+        self.wants_attention |= is_needed && self.session.mode == Mode::Network;
     }
 
     /// When [`Self::tick`] has something to do.
