@@ -26,7 +26,7 @@ fn each_lower_level_outplays_the_one_below() {
 }
 
 #[test]
-#[ignore = "takes several minutes"]
+#[ignore = "takes about half a minute"]
 fn the_perfect_level_outplays_the_expert() {
     assert_outplays_the_level_below(5, 200);
 }
