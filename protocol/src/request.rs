@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::board::numbered;
-use crate::{Column, ErrorCode, Name, PROTOCOL, Player, Refusal, Secret};
+use crate::{Column, ErrorCode, Moves, Name, PROTOCOL, Player, Refusal, Secret};
 
 /// A message from a client. `rev` names the state that the player saw, so that a late request never acts.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,6 +59,11 @@ pub enum Request {
     /// Asks for the review of the round that has just ended.
     Review {
         rev: u64,
+    },
+    /// Asks for the review of any round, such as one from history, while none is under way at this table.
+    ReviewMoves {
+        moves: Moves,
+        names: [Name; 2],
     },
 }
 

@@ -4,6 +4,7 @@ import { button, byId, listItem, make, showDialog } from "./dom.js";
 import { showReplay } from "./replay.js";
 import { read, write } from "./saved.js";
 import { host } from "./seat.js";
+import { isOver, request, session } from "./session.js";
 import { name } from "./words.js";
 
 /**
@@ -12,6 +13,7 @@ import { name } from "./words.js";
  */
 
 const ROUNDS_KEPT = 200;
+const NAME_LENGTH = 32;
 
 /** @returns {Round[]} */
 function savedRounds() {
@@ -43,13 +45,22 @@ export function record(round) {
 	write("history", JSON.stringify(kept.slice(0, ROUNDS_KEPT)));
 }
 
+/** The host reviews a past round only between rounds, or that would be a hint. @param {Round} round */
+function replay(round) {
+	showReplay(round);
+	const { link, state } = session;
+	const names = round.names.map((player) => [...player].slice(0, NAME_LENGTH).join(""));
+	const isBetweenRounds = link === "up" && state && (isOver(state) || !state.moves);
+	if (!round.steps && isBetweenRounds) request("review_moves", { moves: round.moves, names });
+}
+
 export function showHistory() {
 	const items = savedRounds().map((round) => {
 		const date = new Date(round.date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 		return listItem(
 			`${round.names.join(" v ")}: ${round.result}`,
 			date,
-			button("Replay", () => showReplay(round)),
+			button("Replay", () => replay(round)),
 		);
 	});
 	byId("rounds").replaceChildren(...(items.length ? items : [make("li", "", "No round has finished yet.")]));

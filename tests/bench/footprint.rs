@@ -14,13 +14,19 @@ pub fn idle(scale: u32) {
     let (host, data) = (Host::new(), scratch());
     let mut players = [(); 2].map(|()| Terminal::start(data.path(), &["join", &host.address]));
     players.iter_mut().for_each(|player| _ = player.sees("online"));
-    let pids = [host.pid(), players[0].pid()];
+    let elsewhere = scratch();
+    let mut inviting = Terminal::start(elsewhere.path(), &["host", "--listen", &free_address()]);
+    inviting.sees("Waiting");
+    let pids = [host.pid(), players[0].pid(), inviting.pid()];
     let before = pids.map(cpu_time);
     sleep(WATCH);
-    let [host_share, client_share] =
-        [0, 1].map(|i| 100.0 * cpu_time(pids[i]).saturating_sub(before[i]).div_duration_f64(WATCH));
+    let [host_share, client_share, inviting_share] =
+        [0, 1, 2].map(|i| 100.0 * cpu_time(pids[i]).saturating_sub(before[i]).div_duration_f64(WATCH));
     let resting = host.resident_kib();
-    println!("idle: host {:.1} MiB and {host_share:.3}% CPU, client {client_share:.3}% CPU", resting as f64 / 1024.0);
+    println!(
+        "idle: host {:.1} MiB and {host_share:.3}% CPU, client {client_share:.3}% CPU, waiting `four host` {inviting_share:.3}% CPU",
+        resting as f64 / 1024.0
+    );
 
     let tables = (500 * scale).min(2000);
     let _crowd = Crowd::start(&host, tables, Some(Duration::from_secs(1)), false);

@@ -60,6 +60,11 @@ fn a_table_or_a_host_can_forbid_hints_and_a_review_is_no_way_round_that() {
         table.ann.refused("hints_off");
         table.ann.act("review", json!({}));
         table.ann.refused("round_not_over");
+        table.play("4");
+        for (moves, code) in [("4", "round_not_over"), ("4444444", "bad_message")] {
+            table.bob.send(json!({"type": "review_moves", "moves": moves, "names": ["A", "B"]}));
+            table.bob.refused(code);
+        }
     }
 }
 

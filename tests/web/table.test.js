@@ -145,3 +145,12 @@ test("a review names the move that lost, and history replays it later", async (t
 	await ann.hasBoard(moves.slice(0, -3), "#past");
 	assert.ok(await ann.button("Turning point").isVisible());
 });
+
+test("a round that was never reviewed gets its review from history", async (t) => {
+	const [ann, bob] = await seatTwo(t);
+	await play([ann, bob], "44536233157");
+	await ann.choose("History");
+	await ann.button("Replay").tap();
+	await ann.button("Turning point").tap();
+	await ann.shows("#caption", /Move 3, column 5/);
+});

@@ -28,7 +28,7 @@ pub fn patch(width: u16, height: u16, x: u16, y: u16, ring: bool) -> Patch {
     for sample in 0..64u16 {
         let across = f32::from(x) + (f32::from(sample % 8) + 0.5) / 8.0 - f32::from(width) / 2.0;
         let down = 2.0 * (f32::from(y) + (f32::from(sample / 8) + 0.5) / 8.0) - f32::from(height);
-        let distance = across.hypot(down);
+        let distance = (across * across + down * down).sqrt();
         shape |= Mask::from((inner..outer).contains(&distance)) << sample;
         hole |= Mask::from(distance < inner) << sample;
     }

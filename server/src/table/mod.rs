@@ -112,6 +112,7 @@ impl Table {
             Request::Claim { seat } => self.claim(conn, seat, now),
             Request::React { reaction } => self.react(self.player(conn)?, reaction, now),
             Request::Review { rev } => self.check_rev(rev).and_then(|()| self.review()),
+            Request::ReviewMoves { ref moves, ref names } => self.review_moves(moves, names),
             _ => refuse(ErrorCode::BadMessage, "That message is not for a table."),
         }
     }

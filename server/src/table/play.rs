@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use four_protocol::{Column, ErrorCode, Player, Reaction, Refusal, Reply};
-use four_rules::IllegalDrop;
+use four_protocol::{Column, ErrorCode, Moves, Name, Player, Reaction, Refusal, Reply};
+use four_rules::{Board, IllegalDrop};
 
 use super::{ConnId, Question, Step, Table, refuse};
 use crate::rate::Rate;
@@ -67,6 +67,15 @@ impl Table {
             _ => ["Player 1".into(), "Player 2".into()],
         };
         Ok(Step::Think(Question::Review { board: self.game.round.board.clone(), names }))
+    }
+
+    pub(super) fn review_moves(&self, moves: &Moves, names: &[Name; 2]) -> Result<Step, Refusal> {
+        let board = Board::replay(moves)
+            .map_err(|cause| Refusal::new(ErrorCode::BadMessage, format!("That is not a round: {cause}.")))?;
+        if !self.game.round.is_over() && !self.game.round.board.moves().is_empty() {
+            return refuse(ErrorCode::RoundNotOver, "Reviews open when the round at this table is over.");
+        }
+        Ok(Step::Think(Question::Review { board, names: names.each_ref().map(Name::to_string) }))
     }
 
     pub(super) fn allows_hints(&self) -> bool {
