@@ -117,3 +117,18 @@ fn a_shared_keyboard_undoes_at_once_and_resumes() {
         }
     }
 }
+
+#[test]
+fn esc_never_quits() {
+    let (host, data) = (Host::with(&["--private"]), scratch());
+    // A second Esc behind the first makes it one key, whatever follows.
+    let cases: [(&[&str], _, _, _); 4] = [
+        (&[], "Play here", "s", "Private hosting"),
+        (&["local"], "turn", "4", "Total moves 1"),
+        (&["review", "4453"], "REVIEW", "\x1b[H", "The empty board"),
+        (&["join", &host.address], "The code", "123", "> 123"),
+    ];
+    for (arguments, before, keys, after) in cases {
+        Terminal::start(data.path(), arguments).sees(before).press(&format!("\x1b\x1b{keys}")).sees(after);
+    }
+}

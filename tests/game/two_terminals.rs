@@ -109,8 +109,11 @@ fn an_undo_gives_the_turn_back_and_capital_u_goes_to_my_move() {
 fn refused_and_pasted_keys_never_become_a_drop() {
     let mut game = Match::start();
     game.guest.press("6").sees("It is not your turn");
-    game.host.press("\x1b[200~4q\r\x1b[201~\x1b").press("?");
-    game.host.press("?").sees("Help").press("\x1b").until("the board", |screen| !screen.text().contains("Help"));
+    game.host
+        .press("\x1b[200~4q\r\x1b[201~?")
+        .sees("Help")
+        .press("\x1b")
+        .until("the board", |screen| !screen.text().contains("Help"));
     game.play("111111");
     game.host.sees("full").press("1").sees("Column 1 is full").sees("Total moves 6");
 }

@@ -35,8 +35,9 @@ pub struct Dialog {
     pub entry: Option<String>,
     /// What was wrong with the last answer.
     pub problem: Option<String>,
-    /// The home screen: it has the logo, and nothing to go back to.
-    pub is_home: bool,
+    pub has_logo: bool,
+    /// Nothing lies behind it, so Esc does nothing: it never quits.
+    pub is_outermost: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,7 +70,7 @@ impl Dialog {
             None if self.rows.is_empty() => Vec::new(),
             None => vec![("Up/Down", "move"), ("Enter", "choose")],
         };
-        keys.extend((!self.is_home).then_some(("Esc", "back")));
+        keys.extend((!self.is_outermost).then_some(("Esc", "back")));
         keys.push(if self.entry.is_some() { ("Ctrl-C", "quit") } else { ("q", "quit") });
         keys
     }
@@ -78,7 +79,7 @@ impl Dialog {
         let last = self.rows.len().saturating_sub(1);
         match (input, &mut self.entry) {
             (Input::Click(Spot::Key(key)), _) => return self.input(Input::Key(key)),
-            (Input::Key(Key::Esc), _) if !self.is_home => return Some(Answer::Back),
+            (Input::Key(Key::Esc), _) if !self.is_outermost => return Some(Answer::Back),
             (Input::Key(Key::Enter), Some(entry)) => return Some(Answer::Text(entry.trim().into())),
             (Input::Key(Key::Backspace), Some(entry)) => _ = entry.pop(),
             (Input::Key(Key::Char(typed)), Some(entry)) => append(entry, &typed.to_string()),

@@ -19,6 +19,8 @@ pub struct Replay {
     pub notice: Option<&'static str>,
     /// Text for the terminal to put on the clipboard.
     pub to_copy: Option<String>,
+    /// Nothing lies behind it, so Esc does nothing.
+    pub is_outermost: bool,
 }
 
 impl Replay {
@@ -34,6 +36,7 @@ impl Replay {
             problem: None,
             notice: None,
             to_copy: None,
+            is_outermost: false,
         }
     }
 
@@ -88,7 +91,9 @@ impl Replay {
     pub fn keys(&self) -> Vec<KeyHint> {
         let mut keys = vec![("Left/Right", "step")];
         keys.extend(self.turning_points().next().map(|_| ("Up/Down", "turning points")));
-        keys.extend([("c", "copy moves"), ("Esc", "back"), ("q", "quit")]);
+        keys.push(("c", "copy moves"));
+        keys.extend((!self.is_outermost).then_some(("Esc", "back")));
+        keys.push(("q", "quit"));
         keys
     }
 

@@ -71,17 +71,17 @@ impl Console {
         Ok(None)
     }
 
-    /// Says what is going on if `work` takes a while. `None` if the player would rather go back.
-    pub async fn wait_for<T>(&mut self, title: &str, work: impl Future<Output = T>) -> Result<Option<T>> {
+    /// Shows `dialog` if `work` takes a while. `None` if the player would rather go back.
+    pub async fn wait_for<T>(&mut self, mut dialog: Dialog, work: impl Future<Output = T>) -> Result<Option<T>> {
         let mut work = pin!(work);
         if let Ok(done) = tokio::time::timeout(NOTICEABLE, &mut work).await {
             return Ok(Some(done));
         }
         if let Self::Lines(lines) = self {
-            lines.say(title)?;
+            lines.say(&dialog.title)?;
             return Ok(Some(work.await));
         }
-        let mut dialog = Dialog::menu(title, Vec::new());
+
         tokio::select! {
             done = work => Ok(Some(done)),
             answer = self.ask(&mut dialog) => answer.map(|_| None),

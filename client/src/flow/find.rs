@@ -49,6 +49,7 @@ impl Flow<'_> {
             let nothing_found = hosts.is_empty() && Instant::now() >= give_hint_at;
             let typing = chose_to_type || nothing_found || dialog.entry.as_ref().is_some_and(|entry| !entry.is_empty());
             dialog.entry = typing.then(|| dialog.entry.take().unwrap_or_default());
+            dialog.is_outermost = !self.has_home && (!typing || nothing_found);
             dialog.text = vec![match (nothing_found, typing) {
                 (true, _) => format!("{LIKELY_CAUSES} Still looking..."),
                 (false, true) => "Type the address that the host's screen shows.".into(),

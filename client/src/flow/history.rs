@@ -42,6 +42,7 @@ impl Flow<'_> {
     }
 
     pub(super) async fn replay(&mut self, mut replay: Replay) -> Result<()> {
+        replay.is_outermost = !self.has_home;
         let (sender, mut replies) = mpsc::unbounded_channel();
         let _reviewing = self.backend.review(&replay.moves, replay.names.clone(), sender)?;
         let screen = match &mut self.console {
@@ -63,7 +64,7 @@ impl Flow<'_> {
                 Some(reply) = replies.recv() => replay.hear(reply),
                 input = screen.input() => match input? {
                     Input::Key(key) | Input::Click(Spot::Key(key)) => match key {
-                        Key::Esc => return Ok(()),
+                        Key::Esc if self.has_home => return Ok(()),
                         Key::Char('q') => return Err(Quit.into()),
                         key => replay.key(key),
                     },

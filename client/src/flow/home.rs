@@ -33,7 +33,7 @@ enum Choice {
 impl Flow<'_> {
     pub(super) async fn home(&mut self) -> Result<()> {
         let flags = self.options.clone();
-        let mut dialog = Dialog { is_home: true, ..Dialog::menu("FOUR IN A ROW", Vec::new()) };
+        let mut dialog = Dialog { has_logo: true, is_outermost: true, ..Dialog::menu("FOUR IN A ROW", Vec::new()) };
         loop {
             self.options = flags.clone();
             // A game saves what there is to resume, and so may another terminal.
@@ -128,7 +128,10 @@ impl Flow<'_> {
             }
             if last.is_loopback() { None } else { timeout(TIME_TO_FIND_AGAIN, find_by_id(host)).await.ok() }
         };
-        let Some(found) = self.console.wait_for("Looking for the host...", locate).await? else { return Ok(()) };
+        let Some(found) = self.console.wait_for(Dialog::menu("Looking for the host...", Vec::new()), locate).await?
+        else {
+            return Ok(());
+        };
         let address = found.ok_or_else(|| {
             anyhow!("that host does not answer at {last}, and was not found elsewhere. Try again once it is running")
         })?;

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use four_protocol::{Cell, Level, Moves, Name, Player};
 
-use crate::app::Replay;
+use crate::app::{Dialog, Replay};
 use crate::console::{Console, Quit};
 use crate::saved::{Saved, Settings};
 use crate::{Address, Backend, HostOptions};
@@ -88,6 +88,11 @@ pub async fn run(start: Start, options: Options, backend: &dyn Backend) -> Resul
 }
 
 impl Flow<'_> {
+    /// A dialog that comes before a game has only the home screen behind it, if that.
+    fn before_game(&self, dialog: Dialog) -> Dialog {
+        Dialog { is_outermost: !self.has_home, ..dialog }
+    }
+
     fn my_name(&self) -> Name {
         self.options.name.clone().unwrap_or_else(|| self.settings.player_name())
     }

@@ -63,7 +63,8 @@ impl Flow<'_> {
         let mut name = self.options.name.clone();
         // A question closes the connection, so that the player can take any time over it.
         loop {
-            let Some(opened) = self.console.wait_for("Connecting...", Connection::open(&route, PATIENCE)).await? else {
+            let connecting = self.before_game(Dialog::menu("Connecting...", Vec::new()));
+            let Some(opened) = self.console.wait_for(connecting, Connection::open(&route, PATIENCE)).await? else {
                 return Ok(());
             };
             let mut connection = opened?;
@@ -94,10 +95,8 @@ impl Flow<'_> {
             };
             name = Some(identity.name().clone());
             drop((connection, identity));
-            code = self
-                .console
-                .enter(Dialog::prompt("The code, please", refusal.to_string(), ""), |code| Ok(code.to_string()))
-                .await?;
+            let prompt = self.before_game(Dialog::prompt("The code, please", refusal.to_string(), ""));
+            code = self.console.enter(prompt, |code| Ok(code.to_string())).await?;
             match (&code, &self.console) {
                 (Some(_), _) => {}
                 (None, Console::Screen(_)) => return Ok(()),
@@ -115,7 +114,7 @@ impl Flow<'_> {
         }
         let detail = |place: usize| if place + 1 == names.len() { "join as a new player" } else { "resume" };
         let rows = names.iter().enumerate().map(|(place, name)| Row::new(name.to_string(), detail(place)));
-        let mut dialog = Dialog::menu("Who are you?", rows.collect());
+        let mut dialog = self.before_game(Dialog::menu("Who are you?", rows.collect()));
         dialog.text.push("Several players have used this host from here.".into());
         Ok(self.console.choose(&mut dialog).await?.map(|row| names.swap_remove(row)))
     }

@@ -18,7 +18,7 @@ pub fn draw_dialog(canvas: &mut Canvas, dialog: &Dialog) {
     let problem = dialog.problem.iter().flat_map(|problem| wrap(problem, width)).collect::<Vec<_>>();
     let choices = dialog.rows.len().max(1).min(u16::MAX.into()) as u16;
     let plain_height = choices.saturating_add((text.len() + problem.len()) as u16 + 5);
-    let has_logo = dialog.is_home && canvas.area().height > plain_height + LOGO_ROWS;
+    let has_logo = dialog.has_logo && canvas.area().height > plain_height + LOGO_ROWS;
     let area = centred(canvas.area(), width, plain_height.saturating_add(if has_logo { LOGO_ROWS + 1 } else { 0 }));
     let gap = u16::from(area.height >= plain_height || area.height >= 20);
     let (mut rest, keys) = split_bottom(area, 1);

@@ -93,7 +93,7 @@ fn names_in_any_script_leave_the_board_and_the_figures_in_place() {
 
 #[test]
 fn no_size_of_window_panics() {
-    let menu = Dialog { is_home: true, ..Dialog::menu("Menu", vec![Row::new("李".repeat(40), "x".repeat(200)); 30]) };
+    let menu = Dialog { has_logo: true, ..Dialog::menu("Menu", vec![Row::new("李".repeat(40), "x".repeat(200)); 30]) };
     let prompt = Dialog::prompt("Name", "word ".repeat(100), "李".repeat(200));
     let overlays = || {
         let (help, question) =

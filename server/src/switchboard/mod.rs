@@ -114,12 +114,15 @@ impl Switchboard {
         while let Some(input) = self.inputs.recv().await {
             match input {
                 Input::Opened(conn, peer, outbox) => {
+                    tracing::debug!(conn, ?peer, "connected");
                     self.outboxes.insert(conn, outbox);
                     self.handle(Event::Opened { conn, peer }, &mut effects);
                 }
                 Input::Event(event) => {
-                    if let Event::Closed { conn } = event {
-                        self.outboxes.remove(&conn);
+                    if let Event::Closed { conn } = event
+                        && self.outboxes.remove(&conn).is_some()
+                    {
+                        tracing::debug!(conn, "disconnected");
                         self.thoughts.remove(&conn);
                     }
                     self.handle(event, &mut effects);
