@@ -73,7 +73,7 @@ fn a_sample_agrees_with_the_search() {
 }
 
 #[test]
-#[ignore = "takes a minute or two"]
+#[ignore = "takes a few minutes"]
 fn a_large_sample_agrees_with_the_search() {
     check_sample(8, 1000);
     check_sample(9, 200);
