@@ -81,7 +81,17 @@ def play(four: str, folder: str) -> str:
 
     with socket.create_server(("127.0.0.1", 0)) as probe:
         address = f"127.0.0.1:{probe.getsockname()[1]}"
-    common = ["env", "-u", "NO_COLOR", "COLORTERM=truecolor", "LC_ALL=C.UTF-8", four, "--data", folder, "--no-animation"]
+    common = [
+        "env",
+        "-u",
+        "NO_COLOR",
+        "COLORTERM=truecolor",
+        "LC_ALL=C.UTF-8",
+        four,
+        "--data",
+        folder,
+        "--no-animation",
+    ]
     try:
         for player, command in (("Ann", ["host", "--listen", address]), ("Bob", ["join", address])):
             line = shlex.join([*common, *command, "--name", player, "--table", "the den"])
