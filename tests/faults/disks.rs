@@ -179,3 +179,25 @@ fn a_move_refused_by_a_failing_disk_does_not_come_back() {
         assert_eq!(Table::new(&host, "den").ann.state, table.ann.state);
     }
 }
+
+/// A limit on the size of files stands in for the full disk, and needs no root.
+#[test]
+fn an_undo_that_could_not_be_saved_does_not_happen_later() {
+    for (command, moves, total) in
+        [("play", "Round 1, 2 moves", "Round 1, 4 moves"), ("local", "Round 1, 1 move", "Round 1, 2 moves")]
+    {
+        let data = scratch();
+        let mut player =
+            Lines::spawn(wrapped(&["sh", "-c", "trap '' XFSZ; exec \"$@\"", "sh"], data.path(), &[command]));
+        let pid = player.process.id();
+        player.say("4").say("status").hears(moves);
+        must(&format!("prlimit --pid {pid} --fsize=0:"));
+        player.say("undo").hears("disk may be full");
+        must(&format!("prlimit --pid {pid} --fsize=unlimited:"));
+        let saved = eventually(|| {
+            Some(player.say("1").say("status").hears("Round 1,")).filter(|status| !status.starts_with(moves))
+        });
+        assert_says(&saved.expect("play never went on"), &[total]);
+        assert!(!player.heard.concat().contains("taken back"));
+    }
+}

@@ -2,15 +2,17 @@
 
 use four_protocol::{Name, Seat, TableSummary};
 
-use super::{Intent, Row, Session};
+use super::{Intent, Row, Session, words};
 
 /// Who sits there, and who is missing.
 pub fn describe_table(table: &TableSummary) -> String {
-    let seat = |seat: &Seat| format!("{}{}", seat.name, if seat.online { "" } else { " (away)" });
+    let named = |name: &str, seat: &Seat| format!("{name}{}", if seat.online { "" } else { " (away)" });
     let players = match &table.players {
-        [Some(one), Some(two)] if one.name == two.name => format!("{} (1) v {} (2)", seat(one), seat(two)),
-        [Some(one), Some(two)] => format!("{} v {}", seat(one), seat(two)),
-        [Some(only), None] | [None, Some(only)] => format!("{}, a seat is free", seat(only)),
+        [Some(one), Some(two)] => {
+            let [first, second] = words::distinct([&one.name, &two.name]);
+            format!("{} v {}", named(&first, one), named(&second, two))
+        }
+        [Some(only), None] | [None, Some(only)] => format!("{}, a seat is free", named(&only.name, only)),
         [None, None] => "both seats are free".into(),
     };
     if table.watchers > 0 { format!("{players}, {} watching", table.watchers) } else { players }

@@ -4,17 +4,18 @@ use four_protocol::{Discs, Hint, Offer, OfferKind, Player, Reason, State, Status
 
 use super::{Mode, Session};
 
-/// A player's name, made distinct where both have the same one.
+/// Both players' names, with their sides added where they are the same.
+pub fn distinct([one, two]: [&str; 2]) -> [String; 2] {
+    if one == two { [format!("{one} (1)"), format!("{two} (2)")] } else { [one.into(), two.into()] }
+}
+
 pub fn name(state: &State, player: Player) -> String {
-    match (state.seat(player), state.seat(player.other())) {
-        (Some(seat), Some(other)) if seat.name == other.name => format!("{} ({player})", seat.name),
-        (Some(seat), _) => seat.name.to_string(),
-        (None, _) => format!("Player {player}"),
-    }
+    std::mem::take(&mut names(state)[player.index()])
 }
 
 pub fn names(state: &State) -> [String; 2] {
-    [Player::ONE, Player::TWO].map(|player| name(state, player))
+    let name = |player, free| state.seat(player).map_or(free, |seat| &*seat.name);
+    distinct([name(Player::ONE, "Player 1"), name(Player::TWO, "Player 2")])
 }
 
 /// At one keyboard nobody is "you".

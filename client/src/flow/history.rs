@@ -13,11 +13,7 @@ use crate::{plain, view};
 const LISTED: usize = 500;
 
 fn replay_of(round: &PastRound) -> Replay {
-    let names = match &round.players {
-        [one, two] if one == two => [format!("{one} (1)"), format!("{two} (2)")],
-        [one, two] => [one.to_string(), two.to_string()],
-    };
-    Replay::new(round.moves.clone(), names, round.winning.clone())
+    Replay::new(round.moves.clone(), round.names(), round.winning.clone())
 }
 
 impl Flow<'_> {

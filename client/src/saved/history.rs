@@ -11,6 +11,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Saved, read_text};
+use crate::app::words;
 
 const FILE: &str = "history.jsonl";
 
@@ -21,7 +22,7 @@ pub struct PastRound {
     table: Name,
     round: u64,
     rev: u64,
-    pub(crate) players: [Name; 2],
+    players: [Name; 2],
     winner: Option<Player>,
     reason: Reason,
     pub(crate) moves: Moves,
@@ -63,16 +64,18 @@ impl PastRound {
 
     /// Who played, and how it ended.
     pub fn summary(&self) -> String {
-        let [one, two] = &self.players;
-        let name = |player: Player| {
-            if one == two { format!("Player {player}") } else { self.players[player.index()].to_string() }
-        };
+        let names = self.names();
+        let name = |player: Player| &names[player.index()];
         let result = match (self.winner, self.reason) {
             (Some(winner), Reason::Resigned) => format!("{} won, {} resigned", name(winner), name(winner.other())),
             (Some(winner), _) => format!("{} won", name(winner)),
             (None, _) => "draw".into(),
         };
-        format!("{one} v {two}: {result}")
+        format!("{}: {result}", names.join(" v "))
+    }
+
+    pub(crate) fn names(&self) -> [String; 2] {
+        words::distinct(self.players.each_ref().map(|name| &**name))
     }
 
     pub fn moves(&self) -> &Moves {
