@@ -50,8 +50,8 @@ pub struct Session {
     /// Why the link is down, while it is.
     pub lost: Option<String>,
     pub hint: Option<Hint>,
-    /// The engine's progress on a hint or a review.
-    pub thinking: Option<(u32, u32)>,
+    /// The engine is at work on a hint or a review.
+    pub thinking: bool,
     pub review: Option<Review>,
     pub tables: Vec<TableSummary>,
     pub muted: bool,
@@ -77,7 +77,7 @@ impl Session {
             state,
             lost: None,
             hint: None,
-            thinking: None,
+            thinking: false,
             review: None,
             tables: Vec::new(),
             muted: false,
@@ -112,7 +112,7 @@ impl Session {
     /// Whether everything that the last intent set going has happened, the computer's reply included.
     pub fn is_settled(&self) -> bool {
         let computer_to_move = self.mode == Mode::Computer && self.state.turn.is_some() && !self.is_my_turn();
-        !self.is_asking() && self.thinking.is_none() && (!computer_to_move || self.computer_is_stuck)
+        !self.is_asking() && !self.thinking && (!computer_to_move || self.computer_is_stuck)
     }
 
     /// Whether the open offer is this player's own.
@@ -227,10 +227,10 @@ impl Session {
         match event {
             LinkEvent::Reply(reply) => self.hear_reply(*reply),
             LinkEvent::Lost(cause) | LinkEvent::Ended(cause) => {
-                (self.unanswered, self.agreeing, self.thinking, self.answered) = (0, false, None, None);
+                (self.unanswered, self.agreeing, self.thinking, self.answered) = (0, false, false, None);
                 self.requests.clear();
                 let is_new = self.lost.replace(cause.clone()).is_none_or(|before| before != cause);
-                is_new.then(|| News::new(Tone::Link, format!("{cause} Reconnecting..."))).into_iter().collect()
+                is_new.then(|| News::new(Tone::Link, words::reconnecting(&cause))).into_iter().collect()
             }
         }
     }
@@ -243,7 +243,7 @@ impl Session {
             Reply::Error(refusal) => {
                 // This may have come in place of the pong.
                 self.unanswered = self.unanswered.saturating_sub((refusal.code == ErrorCode::RateLimited).into());
-                (self.thinking, self.agreeing) = (None, false);
+                (self.thinking, self.agreeing) = (false, false);
                 heard.push(News::new(Tone::Refusal, refusal.to_string()));
             }
             Reply::Notice { message } => {
@@ -256,12 +256,12 @@ impl Session {
                 heard.push(news::reaction(self, by, reaction))
             }
             Reply::Hinted { by } => heard.push(news::hinted(self, by)),
-            Reply::Thinking { done, total } => self.thinking = Some((done, total)),
+            Reply::Thinking { .. } => self.thinking = true,
             Reply::Hint { rev, hint } if rev == self.state.rev => {
                 heard.push(News::new(Tone::Hint, words::hint(&hint)));
-                (self.thinking, self.hint) = (None, Some(hint));
+                (self.thinking, self.hint) = (false, Some(hint));
             }
-            Reply::Review(review) => (self.thinking, self.review) = (None, Some(review)),
+            Reply::Review(review) => (self.thinking, self.review) = (false, Some(review)),
             Reply::Tables { tables } => {
                 let before = self.someone_waiting().cloned();
                 self.tables = tables;
@@ -283,7 +283,7 @@ impl Session {
         }
         let before = std::mem::replace(&mut self.state, state);
         if (before.rev, &before.table) != (self.state.rev, &self.state.table) {
-            (self.hint, self.thinking) = (None, None);
+            (self.hint, self.thinking) = (None, false);
         }
         if before.table != self.state.table {
             self.tables.clear();

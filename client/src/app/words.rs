@@ -59,6 +59,10 @@ pub fn standing(session: &Session) -> String {
     }
 }
 
+pub fn reconnecting(cause: &str) -> String {
+    format!("{cause} Reconnecting...")
+}
+
 /// A result that an undo has left standing.
 pub fn undone_result(session: &Session) -> Option<String> {
     let result = session.state.result.filter(|_| session.state.status == Status::Playing)?;

@@ -88,7 +88,9 @@ impl Flow<'_> {
             let refusal = match connection.join(&join).await? {
                 Ok(state) => {
                     let link = Link::keep(connection, route, join.clone(), &state);
-                    return self.play(link, host, join, state, venue, Some(identity)).await;
+                    return self
+                        .play(link, host, Session::new(Mode::Network, join, state), venue, Some(identity))
+                        .await;
                 }
                 Err(refusal) if matches!(refusal.code, ErrorCode::CodeRequired | ErrorCode::WrongCode) => refusal,
                 Err(refusal) => bail!(refusal),
@@ -126,8 +128,8 @@ impl Flow<'_> {
         let (mut first, id, join, state) = sit_solo(&host, 0, &self.my_name(), &table).await?;
         let (second, ..) = sit_solo(&host, 1, &partner, &table).await?;
         let state = once_both_are_here(&mut first, state).await?;
-        self.play(Link::pair(first, second, state.clone()), id, join, state, Venue::Solo(host, Mode::Local, None), None)
-            .await
+        let link = Link::pair(first, second, state.clone());
+        self.play(link, id, Session::new(Mode::Local, join, state), Venue::Solo, None).await
     }
 
     pub(super) async fn play_computer(&mut self, level: Option<Level>, seat: Option<Player>) -> Result<()> {
@@ -149,25 +151,24 @@ impl Flow<'_> {
         let state = once_both_are_here(&mut link, state).await?;
         let other_side = seat.is_some_and(|seat| state.you != Some(seat));
         let unplayed = state.moves.len() <= usize::from(state.you == Some(Player::TWO));
-        let opening = (other_side && (unplayed || state.is_over())).then_some(Intent::NewRound { swap: true });
-        self.play(link, id, join, state, Venue::Solo(host, Mode::Computer, opening), None).await
+        let swaps = other_side && (unplayed || state.is_over());
+        let mut session = Session::new(Mode::Computer, join, state);
+        if swaps {
+            _ = session.act(Intent::NewRound { swap: true });
+        }
+        self.play(link, id, session, Venue::Solo, None).await
     }
 
     async fn play(
         &mut self,
         link: Link,
         host: HostId,
-        join: Join,
-        state: State,
+        mut session: Session,
         venue: Venue,
         identity: Option<Identity>,
     ) -> Result<()> {
-        let mode = if let Venue::Solo(_, mode, _) = &venue { *mode } else { Mode::Network };
-        let mut session = Session::new(mode, join, state);
         session.muted = !self.settings.reactions;
-        if let Venue::Solo(_, _, Some(opening)) = &venue {
-            _ = session.act(opening.clone());
-        }
+
         let sitting = Sitting::new(link, venue, host, identity, &self.saved, session.muted);
         match &mut self.console {
             Console::Screen(screen) => {

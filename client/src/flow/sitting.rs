@@ -7,8 +7,8 @@ use anyhow::Result;
 use four_protocol::{HostId, Name, State};
 use tokio::time::{Interval, MissedTickBehavior};
 
+use crate::app::Session;
 use crate::app::words::sentence;
-use crate::app::{Intent, Mode, Session};
 use crate::link::Link;
 use crate::saved::{Activity, Identity, PastRound, Saved};
 use crate::{Address, HostOptions, Invitation, LocalHost};
@@ -21,8 +21,7 @@ const FIRST_TABLE: &str = "table-1";
 pub enum Venue {
     Hosting(Arc<dyn LocalHost>, HostOptions),
     Visiting(Address),
-    /// With what to ask for before anything else.
-    Solo(#[expect(dead_code, reason = "the host stops when this is dropped")] Arc<dyn LocalHost>, Mode, Option<Intent>),
+    Solo,
 }
 
 pub struct Sitting<'a> {
@@ -72,7 +71,7 @@ impl<'a> Sitting<'a> {
             Venue::Visiting(address) => {
                 Invitation::new(std::slice::from_ref(address), table, session.join.code.as_deref())
             }
-            Venue::Solo(..) => None,
+            Venue::Solo => None,
         }
     }
 
@@ -113,7 +112,7 @@ impl<'a> Sitting<'a> {
             Venue::Visiting(address) => {
                 Some(Activity::Join { address: address.to_string(), host: self.host.clone(), name, opponent })
             }
-            Venue::Solo(..) => None,
+            Venue::Solo => None,
         }
     }
 }

@@ -44,7 +44,7 @@ pub fn status(session: &Session) -> Vec<String> {
         consequences(session),
     ];
     lines.extend(state.offer.as_ref().map(|offer| words::offer(session, offer)));
-    lines.extend(session.lost.as_ref().map(|cause| format!("{cause} Reconnecting...")));
+    lines.extend(session.lost.as_deref().map(words::reconnecting));
     lines
 }
 

@@ -116,7 +116,7 @@ fn draw_seat(canvas: &mut Canvas, area: Rect, session: &Session, player: Player)
 pub fn status(canvas: &Canvas, game: &Game) -> (String, Style) {
     let (session, state, theme) = (&game.session, &game.session.state, canvas.theme);
     if let Some(cause) = &session.lost {
-        return (format!("{cause} Reconnecting..."), theme.label(LIGHT, BAD));
+        return (words::reconnecting(cause), theme.label(LIGHT, BAD));
     }
     if let Some(offer) = &state.offer {
         let question = match (session.is_offer_for_me(), &game.overlay) {
@@ -155,7 +155,7 @@ pub fn remarks(game: &Game) -> Vec<(String, Style)> {
         Some(Tone::Refusal) => (notice, None),
         _ => (None, notice),
     };
-    let thinking = session.thinking.map(|_| "The engine is thinking...".to_string());
+    let thinking = session.thinking.then(|| "The engine is thinking...".to_string());
     let standing = [thinking, session.hint.as_ref().map(words::hint), words::undone_result(session), company]
         .into_iter()
         .flatten();
