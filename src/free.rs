@@ -25,7 +25,7 @@ impl Free {
             writeln!(io::stdout(), "That was free already.")?;
         }
         Ok(freed.iter().try_for_each(|name| {
-            writeln!(io::stdout(), "{name}'s seat is free. Whoever joins as {name} gets it and its results.")
+            writeln!(io::stdout(), "{name}'s seat is free. The next player to sit there gets its results.")
         })?)
     }
 }

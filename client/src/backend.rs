@@ -23,6 +23,21 @@ pub struct HostOptions {
     pub no_hints: bool,
 }
 
+impl HostOptions {
+    /// These, with whatever they leave open taken from the player's `settings`.
+    pub(crate) fn or(&self, settings: &Self) -> Self {
+        Self {
+            ip: self.ip.or(settings.ip),
+            port: self.port.or(settings.port),
+            max_rate: self.max_rate.or(settings.max_rate),
+            private: self.private || settings.private,
+            allow_any_peer: self.allow_any_peer || settings.allow_any_peer,
+            no_announce: self.no_announce || settings.no_announce,
+            no_hints: self.no_hints || settings.no_hints,
+        }
+    }
+}
+
 /// Keeps a review going until it is dropped.
 pub type Reviewing = Box<dyn Send>;
 

@@ -3,9 +3,9 @@ import { button, byId, closeDialog, field, showDialog } from "./dom.js";
 import { roundOf, showHistory } from "./history.js";
 import { showReplay } from "./replay.js";
 import { read, write } from "./saved.js";
-import { askForDetails, goTo, me, start, startAsAnotherPlayer } from "./seat.js";
+import { askForDetails, me, start, startAsAnotherPlayer } from "./seat.js";
 import { request, session } from "./session.js";
-import { seatToAskFor, showTables } from "./tables.js";
+import { playSomeoneElse, seatToAskFor, showTables } from "./tables.js";
 import { draw } from "./view.js";
 import { REACTIONS } from "./words.js";
 
@@ -50,7 +50,7 @@ const anywhere = {
 	rename: () => askForDetails(),
 	resume: start,
 	second: startAsAnotherPlayer,
-	fresh: () => goTo({ fresh: true }),
+	fresh: playSomeoneElse,
 	mute: () => write("muted", read("muted") ? "" : "yes"),
 };
 

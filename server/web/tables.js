@@ -41,12 +41,21 @@ function tableItem({ name, players, watchers, yours }) {
 	return listItem(name, `${seats.join(" v ")}${watchers ? ` · ${watchers} watching` : ""}`, ...ways);
 }
 
-/** The name of a player who is alone at another table. */
-export function someoneWaiting() {
-	const open = session.tables.filter(
-		({ name, yours, players }) => !yours && name !== me.table && players.includes(null),
+/** Another table where someone waits, next to this player's own seat or a free one. */
+function company() {
+	return session.tables.find(
+		({ name, yours, players }) =>
+			name !== me.table && yours !== players.includes(null) && players.some((seat) => seat?.online),
 	);
-	return open.flatMap(({ players }) => players).find((seat) => seat?.online)?.name;
+}
+
+export function someoneWaiting() {
+	return company()?.players.find((seat) => seat?.online)?.name;
+}
+
+export function playSomeoneElse() {
+	const table = company();
+	goTo(table?.yours ? { table: table.name } : { fresh: true });
 }
 
 /** For a watcher: a free seat, else an absent namesake's, else any absent player's. @param {State} state */

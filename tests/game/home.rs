@@ -80,3 +80,15 @@ fn an_unfinished_round_is_wiped_only_after_a_question_and_b_leads_home() {
         .sees("Moves this round 3");
     terminal.press("ry").sees("Round 2").press("b").sees("Resume the game at this keyboard").press("r").sees("Round 2");
 }
+
+#[test]
+fn the_setting_for_private_hosting_counts_however_the_host_is_started() {
+    let (data, address) = (scratch(), free_address());
+    let host = || output_of(data.path(), &["host", "--listen", &address], "");
+    assert!(!host().contains("The code is"));
+    let mut terminal = Terminal::start(data.path(), &[]);
+    terminal.sees("Settings").press("s").sees("Private hosting off").press("\x1b[B\x1b[B\x1b[B\r");
+    terminal.sees("newcomers need a code").press("\x1b").sees("Resume").press("r").sees("Private: the code is");
+    assert_eq!(terminal.press("q").exit_code(), 0);
+    assert_says(&host(), &["The code is"]);
+}

@@ -115,3 +115,17 @@ fn piped_input_is_answered_to_its_end_under_a_rate_limit_and_never_picks_a_playe
     drop(ann);
     assert_says(&error_of(data.path(), &["join", &host.address]), &["ann and ann 2 have used this host", "--name"]);
 }
+
+#[test]
+fn a_yes_answers_the_offer_that_came_after_a_question_about_resigning() {
+    let (host, data) = (Host::new(), scratch());
+    let mut ann = Lines::start(data.path(), &["join", &host.address]);
+    ann.hears("Waiting for an opponent");
+    let mut bob = Lines::start(data.path(), &["join", &host.address, "--name", "Bob"]);
+    ann.hears("Your turn");
+    ann.say("4").say("resign").hears("Resign this round?");
+    bob.hears("Your turn");
+    bob.say("undo");
+    ann.hears("You have not resigned");
+    ann.say("yes").hears("The last disc was taken back. Your turn.");
+}

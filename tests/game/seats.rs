@@ -137,3 +137,38 @@ fn a_refused_move_to_another_table_changes_nothing_after_a_reconnect() {
     ann.hears("Connected again");
     ann.say("status").hears("You are ann, Player 1");
 }
+
+#[test]
+fn taking_over_the_hosting_players_seat_leaves_the_host_running() {
+    let (data, address) = (scratch(), free_address());
+    let mut hosting = Terminal::start(data.path(), &["host", "--listen", &address, "--name", "Ann"]);
+    hosting.sees("Waiting");
+    let mut bob = Lines::start(data.path(), &["join", &address, "--name", "Bob"]);
+    hosting.sees("Your turn");
+    let mut newer = Lines::start(data.path(), &["join", &address, "--name", "Ann"]);
+    hosting.sees("this is still the host");
+    newer.say("4");
+    bob.hears("Ann dropped in column 4");
+    hosting.sees("Total moves 1").press("t").sees("resume: Ann v Bob").press("\r").sees("You are Ann");
+    newer.hears("resumed in another window");
+}
+
+#[test]
+fn a_watcher_who_names_no_table_gets_one_where_people_play() {
+    let (host, data) = (Host::new(), scratch());
+    let _busy = Table::new(&host, "den");
+    drop(Table::new(&host, "cellar"));
+    let _alone = Wire::join(&host, "Dan", json!({"table": "attic"}));
+    assert_says(&output_of(data.path(), &["watch", &host.address], ""), &["You are watching Ann and Bob at den"]);
+}
+
+#[test]
+fn an_invitation_names_its_table_unless_a_friend_gets_there_anyway() {
+    let (data, address) = (scratch(), free_address());
+    let mut ann = Lines::start(data.path(), &["host", "--listen", &address, "--name", "Ann"]);
+    assert!(ann.hears("A friend joins with").ends_with(&format!("four join {address}")));
+    ann.hears(&format!("http://{address}/?table=table-1"));
+    output_of(data.path(), &["join", &address, "--name", "Bob"], "");
+    ann.hears("Bob has joined");
+    ann.say("invite").hears(&format!("four join {address} --table table-1"));
+}

@@ -66,6 +66,11 @@ test("tables: playing someone who waits, resuming, opening and watching", async 
 	await ann.shows("#listing", /table-1\s+Ann \(away\) v Bob \(away\)/);
 	await ann.button("Resume table-1").tap();
 	await ann.hasBoard("4");
+	await ann.button("Play Carol, who is waiting").tap();
+	await ann.hasBoard("12");
+	await ann.choose("Tables");
+	await ann.button("Resume table-1").tap();
+	await ann.hasBoard("4");
 	await carol.choose("Tables");
 	await carol.button("Watch table-1").tap();
 	await carol.hasBoard("4");

@@ -25,12 +25,21 @@ pub struct HeldKeys {
     last: Option<(Key, Duration)>,
     /// Quick repeats of the last key come from holding it.
     suspect: bool,
+    /// The key that closed the screen before. How long it has been down is not known.
+    inherited: Option<Key>,
 }
 
 impl HeldKeys {
+    /// For a screen that `key` has opened, at time zero.
+    pub fn after(key: Option<Key>) -> Self {
+        Self { inherited: key, ..Self::default() }
+    }
+
     pub fn press(&mut self, key: Key, now: Duration) -> Press {
+        let may_still_be_down = self.inherited.take() == Some(key) && now < PAUSE_BEFORE_REPEATS.end;
         let gap = self.last.replace((key, now)).filter(|&(last, _)| last == key).map(|(_, at)| now - at);
         let press = match gap {
+            None if may_still_be_down => Press::Doubtful,
             Some(gap) if gap <= REPEAT_GAP && self.suspect => Press::Repeat,
             Some(gap) if PAUSE_BEFORE_REPEATS.contains(&gap) => Press::Doubtful,
             _ => Press::Fresh,

@@ -20,7 +20,7 @@ pub use news::{News, Tone};
 pub use offer_guard::OfferGuard;
 pub use replay::Replay;
 pub use session::{Intent, LinkEvent, Mode, Session};
-pub use tables::{describe_table, table_rows};
+pub use tables::{describe_table, liveliest_table, table_rows};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {

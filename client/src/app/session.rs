@@ -290,7 +290,7 @@ impl Session {
         }
         let was_lost = self.lost.take().is_some();
         let heard = news::between(&before, self, was_lost);
-        self.claiming &= before.offer.is_none() || self.state.offer.is_some();
+        self.claiming &= self.state.you.is_none() && (before.offer.is_none() || self.state.offer.is_some());
         heard
     }
 }

@@ -18,6 +18,15 @@ pub fn describe_table(table: &TableSummary) -> String {
     if table.watchers > 0 { format!("{players}, {} watching", table.watchers) } else { players }
 }
 
+/// The first with the most players online, and of those the first with both seats taken.
+pub fn liveliest_table(tables: &[TableSummary]) -> Option<&Name> {
+    let life = |table: &&TableSummary| {
+        let seats = table.players.iter().flatten();
+        (seats.clone().filter(|seat| seat.online).count(), seats.count())
+    };
+    tables.iter().rev().max_by_key(life).map(|table| &table.name)
+}
+
 /// Each table, and then a new one, with what choosing it does.
 pub fn table_rows(session: &Session) -> Vec<(Row, Intent)> {
     let only_watching = session.join.watch && session.state.you.is_none();

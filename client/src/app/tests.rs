@@ -81,6 +81,28 @@ fn a_held_key_drops_once_however_fast_the_reply_comes() {
 }
 
 #[test]
+fn the_key_that_opened_the_game_drops_only_when_it_is_pressed_again() {
+    for first_repeat in [0, 30, 150, 500] {
+        let mut desk = Desk { now: Duration::ZERO, ..Desk::new(Mode::Local, state("")) };
+        desk.game.opened_by(Some(SIX));
+        assert_eq!(desk.after(first_repeat).hold('6').after(1000).drops(), [], "{first_repeat} ms");
+    }
+    let mut desk = Desk { now: Duration::ZERO, ..Desk::new(Mode::Local, state("")) };
+    desk.game.opened_by(Some(SIX));
+    assert_eq!(desk.after(300).press(SIX).after(100).drops(), [(0, 6)]);
+}
+
+#[test]
+fn a_watcher_who_took_a_free_seat_refuses_offers_like_any_player() {
+    let mut watching = state("");
+    (watching.you, watching.players[0]) = (None, None);
+    let mut desk = Desk::new(Mode::Network, watching);
+    desk.press(Key::Char('s')).hear(state("")).hear(offered_by_bob(state(""), 1, OfferKind::NewRound { swap: true }));
+    desk.press(Key::Char('n')).hear(state(""));
+    assert_eq!(desk.game.notice.unwrap().text, "You said no.");
+}
+
+#[test]
 fn the_same_key_pressed_again_still_drops() {
     let mut desk = Desk::new(Mode::Local, state(""));
     desk.press(SIX)

@@ -20,7 +20,7 @@ use ratatui::layout::Rect;
 use tokio::sync::mpsc;
 
 use super::{Quit, basic_colours, keyboard};
-use crate::app::Input;
+use crate::app::{Input, Key};
 use crate::view::{Canvas, Colours, Theme};
 
 const SAVE_TITLE: &str = "\x1b[22;0t";
@@ -34,6 +34,7 @@ pub struct Screen {
     theme: Theme,
     open: Option<Open>,
     title: String,
+    pub last_key: Option<Key>,
 }
 
 struct Open {
@@ -116,7 +117,7 @@ impl Open {
 
 impl Default for Screen {
     fn default() -> Self {
-        Self { theme: Theme::detect(|name| std::env::var(name).ok()), open: None, title: String::new() }
+        Self { theme: Theme::detect(|name| std::env::var(name).ok()), open: None, title: String::new(), last_key: None }
     }
 }
 
@@ -160,6 +161,9 @@ impl Screen {
                 open.terminal.resize(open.terminal.size().map_err(|_| Quit)?.into())?;
             }
             if let Some(input) = keyboard::translate(event, |position| open.shown.as_ref()?.spot_at(position))? {
+                if let Input::Key(key) = input {
+                    self.last_key = Some(key);
+                }
                 return Ok(input);
             }
         }

@@ -8,12 +8,12 @@ use tokio::time::timeout;
 
 use super::Flow;
 use super::sit::Wish;
-use crate::Address;
 use crate::app::words::sentence;
 use crate::app::{Dialog, Row};
 use crate::console::Quit;
 use crate::link::{find_by_id, probe};
 use crate::saved::Activity;
+use crate::{Address, HostOptions};
 
 const TIME_TO_FIND_AGAIN: Duration = Duration::from_secs(3);
 
@@ -65,7 +65,10 @@ impl Flow<'_> {
             self.settings.recent.iter().filter(is_idle).zip([("Resume", Some('r')), ("Also resume", None)]).map(
                 |(activity, (label, key))| {
                     let detail = match activity {
-                        Activity::Host { name, opponent, .. } => format!("host as {name}{}", against(opponent)),
+                        Activity::Host { name, opponent, options, .. } => {
+                            let reach = if options.allow_any_peer { " for any network," } else { "" };
+                            format!("host{reach} as {name}{}", against(opponent))
+                        }
                         Activity::Join { address, name, opponent, .. } => {
                             format!("{name}{} at {address}", against(opponent))
                         }
@@ -110,7 +113,7 @@ impl Flow<'_> {
             }
             Choice::Resume(Activity::Computer) => self.play_computer(None, None).await,
             Choice::Resume(Activity::Local) | Choice::Here => self.play_here(None).await,
-            Choice::Host => self.host(self.settings.hosting.clone()).await,
+            Choice::Host => self.host(HostOptions::default()).await,
             Choice::Join => self.join(None, false).await,
             Choice::Watch => self.join(None, true).await,
             Choice::Computer => self.choose_computer().await,

@@ -17,6 +17,15 @@ enum Question {
     StopHost,
 }
 
+impl Question {
+    fn declined(self) -> &'static str {
+        match self {
+            Self::Resign { .. } => "You have not resigned.",
+            Self::StopHost => "The host keeps running.",
+        }
+    }
+}
+
 struct Talk<'a> {
     sitting: Sitting<'a>,
     session: Session,
@@ -86,7 +95,10 @@ impl Talk<'_> {
         let heard = self.session.hear(event);
         self.offer_guard.observe(&self.session, self.start.elapsed());
         let hinted = heard.iter().any(|news| news.tone == Tone::Hint);
-        let mut lines = plain::event_lines(&self.session, heard);
+        // The next "yes" answers whatever was asked last.
+        let is_asked = self.session.is_offer_for_me() && heard.iter().any(|news| news.tone == Tone::Offer);
+        let dropped = self.question.take_if(|_| is_asked).map(|question| question.declined().to_string());
+        let mut lines: Vec<_> = dropped.into_iter().chain(plain::event_lines(&self.session, heard)).collect();
         lines.extend(self.session.hint.as_ref().filter(|_| hinted).map(plain::hint_columns));
         if let Some(review) = self.session.review.take() {
             let state = &self.session.state;
@@ -117,7 +129,7 @@ impl Talk<'_> {
             (Some(Question::Resign { round }), Ok(Command::Do(Intent::Answer(true)))) if round == state.round => {
                 Intent::Resign
             }
-            (Some(_), Ok(Command::Do(Intent::Answer(_)))) => return Ok(vec!["The game goes on.".into()]),
+            (Some(question), Ok(Command::Do(Intent::Answer(_)))) => return Ok(vec![question.declined().into()]),
             (_, Ok(Command::Do(Intent::Answer(true))))
                 if let Some(objection) = self.offer_guard.objection(self.start.elapsed()) =>
             {

@@ -1,6 +1,7 @@
 //! The event loop of a full-screen game.
 
 use anyhow::{Result, bail};
+use four_protocol::{State, Status};
 use tokio::time::{Instant, sleep_until};
 
 use super::sitting::Sitting;
@@ -38,9 +39,10 @@ pub async fn play(screen: &mut Screen, mut sitting: Sitting<'_>, mut game: Game,
                 if let LinkEvent::Ended(cause) = event {
                     bail!(cause);
                 }
-                let table = game.session.state.table.clone();
+                let place = |state: &State| (state.table.clone(), state.status == Status::Waiting);
+                let before = place(&game.session.state);
                 game.hear(event, start.elapsed());
-                if table != game.session.state.table {
+                if before != place(&game.session.state) {
                     game.invitation = sitting.invitation(&game.session);
                 }
             }

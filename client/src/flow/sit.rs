@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
-use four_protocol::{ErrorCode, HostId, Join, Level, Name, Player, Reply, State};
+use four_protocol::{ErrorCode, HostId, Join, Level, Name, Player, Refusal, Reply, State};
 use tokio::time::timeout;
 
 use super::Flow;
 use super::sitting::{Sitting, Venue};
-use crate::app::{Dialog, Game, Intent, LinkEvent, Mode, Row, Session, words};
+use crate::app::{Dialog, Game, Intent, LinkEvent, Mode, Row, Session, liveliest_table, words};
 use crate::console::Console;
 use crate::link::{Connection, Link, Route};
 use crate::saved::{Activity, Identity, Pick, Purpose};
@@ -33,9 +33,10 @@ fn route_to(host: &Arc<dyn LocalHost>) -> Route {
 }
 
 impl Flow<'_> {
-    pub(super) async fn host(&mut self, options: HostOptions) -> Result<()> {
-        let host = self.backend.host(&options)?;
-        self.sit(route_to(&host), Venue::Hosting(host, options), Wish::Usual).await
+    /// Only `flags` are remembered for resuming, so that a setting which has changed since then counts.
+    pub(super) async fn host(&mut self, flags: HostOptions) -> Result<()> {
+        let host = self.backend.host(&flags.or(&self.settings.hosting))?;
+        self.sit(route_to(&host), Venue::Hosting(host, flags), Wish::Usual).await
     }
 
     pub(super) async fn join(&mut self, address: Option<Address>, watch: bool) -> Result<()> {
@@ -85,7 +86,7 @@ impl Flow<'_> {
             let mut join = Join::new(identity.secret().clone(), identity.name(), table.as_ref().or(own_table));
             (join.watch, join.fresh, join.code) = (wish == Wish::Watch, wish == Wish::NewGame, code.clone());
             join.run = getrandom::u32().ok();
-            let refusal = match connection.join(&join).await? {
+            let refusal = match join_table(&mut connection, &mut join).await? {
                 Ok(state) => {
                     let link = Link::keep(connection, route, join.clone(), &state);
                     return self
@@ -168,7 +169,6 @@ impl Flow<'_> {
         identity: Option<Identity>,
     ) -> Result<()> {
         session.muted = !self.settings.reactions;
-
         let sitting = Sitting::new(link, venue, host, identity, &self.saved, session.muted);
         match &mut self.console {
             Console::Screen(screen) => {
@@ -176,11 +176,25 @@ impl Flow<'_> {
                 let mut game = Game::new(session, invitation, sitting.guests());
                 game.animation = self.settings.animation && !self.options.no_animation;
                 game.has_home = self.has_home;
+                game.opened_by(screen.last_key);
                 super::play_screen::play(screen, sitting, game, self.settings.bell).await
             }
             Console::Lines(lines) => super::play_lines::play(lines, sitting, session).await,
         }
     }
+}
+
+/// A host sends whoever names no table to one with a free seat, where a watcher would have nothing to see.
+async fn join_table(connection: &mut Connection, join: &mut Join) -> Result<Result<State, Refusal>> {
+    if join.watch && join.table.is_none() {
+        match connection.list(Some(join)).await? {
+            Ok(tables) => join.table = liveliest_table(&tables).map(Name::to_string),
+            // Joining as well would count as a second guess.
+            Err(refusal) if refusal.code == ErrorCode::WrongCode => return Ok(Err(refusal)),
+            Err(_) => {}
+        }
+    }
+    Ok(connection.join(join).await?)
 }
 
 async fn sit_solo(

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use four_protocol::{HostId, Name, State};
+use four_protocol::{HostId, Name, State, Status};
 use tokio::time::{Interval, MissedTickBehavior};
 
 use crate::app::Session;
@@ -15,7 +15,7 @@ use crate::{Address, HostOptions, Invitation, LocalHost};
 
 /// How often a player without an opponent looks for one at the other tables.
 const LOOK_AROUND_INTERVAL: Duration = Duration::from_secs(1);
-/// The table that a host makes first, and that a newcomer gets without naming it.
+/// The table that a host makes first. While a player waits there, a friend need not type its name.
 const FIRST_TABLE: &str = "table-1";
 
 pub enum Venue {
@@ -61,18 +61,17 @@ impl<'a> Sitting<'a> {
     }
 
     pub fn invitation(&self, session: &Session) -> Option<Invitation> {
-        let table = Some(&session.state.table).filter(|table| ***table != *FIRST_TABLE);
-        match &self.venue {
-            Venue::Hosting(host, _) => Invitation::new(
-                &host.addresses().into_iter().map(Address::from).collect::<Vec<_>>(),
-                table,
-                host.code(),
-            ),
-            Venue::Visiting(address) => {
-                Invitation::new(std::slice::from_ref(address), table, session.join.code.as_deref())
-            }
-            Venue::Solo => None,
+        let (addresses, code) = match &self.venue {
+            Venue::Hosting(host, _) => (host.addresses().into_iter().map(Address::from).collect(), host.code()),
+            Venue::Visiting(address) => (vec![address.clone()], session.join.code.as_deref()),
+            Venue::Solo => return None,
+        };
+        let state = &session.state;
+        let mut invitation = Invitation::new(&addresses, Some(&state.table), code)?;
+        if state.status == Status::Waiting && state.you.is_some() && *state.table == *FIRST_TABLE {
+            invitation.command = Invitation::new(&addresses, None, code)?.command;
         }
+        Some(invitation)
     }
 
     /// Saves what is new. The game is safe at its host, so a failure is only reported, once.

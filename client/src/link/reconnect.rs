@@ -16,6 +16,8 @@ use crate::app::words::sentence;
 const PATIENCE: Duration = Duration::from_secs(1);
 const PAUSE: Duration = Duration::from_millis(200);
 const PAUSE_AFTER_REFUSAL: Duration = Duration::from_secs(1);
+const STILL_HOSTING: &str = "Your seat was resumed elsewhere, but this is still the host. To take the seat back, \
+                             resume it from the list of tables.";
 
 /// Makes `join` lead back to the place that `state` shows.
 pub fn rejoin_after(join: &mut Join, state: &State) {
@@ -34,10 +36,10 @@ pub async fn keep(
 ) -> Option<()> {
     let host = connection.hello.host.clone();
     let report = async |event| signals.send(Signal::Event(event)).await.ok();
-    let mut reply = None;
+    let (mut reply, mut notice) = (None, None);
     loop {
         let loss = loop {
-            if let Some(reply) = reply.take() {
+            for reply in reply.take().into_iter().chain(notice.take()) {
                 if let Reply::State(state) = &reply {
                     rejoin_after(&mut join, state);
                 }
@@ -52,7 +54,11 @@ pub async fn keep(
             }
         };
         drop(connection);
+        // Ending the link would end this process, and with it the host under everyone else.
+        let keeps_hosting = loss == Loss::Replaced && matches!(route, Route::InProcess(_));
+        join.watch |= keeps_hosting;
         let cause = match loss {
+            Loss::Replaced if keeps_hosting => "Your seat was resumed elsewhere.",
             Loss::Replaced => return report(LinkEvent::Ended(loss.to_string())).await,
             Loss::HostStopped => "The host has stopped.",
             Loss::Dropped => "The link is down.",
@@ -77,6 +83,7 @@ pub async fn keep(
         let sender;
         (sender, requests) = mpsc::unbounded_channel();
         signals.send(Signal::Reconnected(sender)).await.ok()?;
+        notice = keeps_hosting.then(|| Reply::Notice { message: STILL_HOSTING.into() });
     }
 }
 

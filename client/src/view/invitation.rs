@@ -23,7 +23,9 @@ pub fn draw(canvas: &mut Canvas, game: &Game, invitation: &Invitation) {
     // The command gets the whole width, so that it is never broken where it can be helped.
     let mut rest = canvas.line(body, "A friend joins from a terminal with".bold());
     rest = canvas.paragraph(rest, &invitation.command, theme.label(LIGHT, BOARD).bold());
-    rest = canvas.line(below(rest, roomy.into()), "or from a phone or a browser at".bold());
+    // A long URL makes a larger code, which may need the blank line.
+    let gap = roomy && rest.height != qr_height + 2;
+    rest = canvas.line(below(rest, gap.into()), "or from a phone or a browser at".bold());
     rest = canvas.paragraph(rest, &invitation.url, theme.label(LIGHT, BOARD).bold());
 
     let qr_fits = qr_height <= rest.height && qr_width + 2 + LEAST_TEXT_WIDTH <= rest.width;
@@ -40,7 +42,7 @@ pub fn draw(canvas: &mut Canvas, game: &Game, invitation: &Invitation) {
     let others = words::list(invitation.alternatives.iter().take(3), "or");
     let notes = [
         Some(introduction.clone()),
-        invitation.code.as_ref().map(|code| format!("This game is private. The code is {}.", spaced(code))),
+        invitation.code.as_ref().map(|code| format!("Private: the code is {}.", spaced(code))),
         invitation.loopback.then(|| "This address works only on this machine.".into()),
         (!others.is_empty()).then(|| format!("If that address fails, try {others}.")),
         (!qr_fits).then(|| "A larger window shows a QR code.".into()),

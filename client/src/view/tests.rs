@@ -27,7 +27,8 @@ fn hosting() -> Game {
     let mut waiting = state("");
     (waiting.status, waiting.turn, waiting.players[1]) = (Status::Waiting, None, None);
     let addresses = ["192.168.100.200", "10.8.0.2"].map(|address| address.parse().unwrap());
-    Game::new(online(waiting).session, Invitation::new(&addresses, None, Some("482913")), Some(0))
+    let invitation = Invitation::new(&addresses, Some(&"the-den-upstairs".parse().unwrap()), Some("482913"));
+    Game::new(online(waiting).session, invitation, Some(0))
 }
 
 fn review() -> Replay {

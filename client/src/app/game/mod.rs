@@ -9,7 +9,7 @@ use four_protocol::{Column, Grid, Reply, Status};
 
 use super::held::HeldKeys;
 use super::motion::Motion;
-use super::{Dialog, Intent, LinkEvent, Mode, News, OfferGuard, Replay, Session, Tone, table_rows};
+use super::{Dialog, Intent, Key, LinkEvent, Mode, News, OfferGuard, Replay, Session, Tone, table_rows};
 use crate::Invitation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,6 +76,11 @@ impl Game {
             offer_guard: OfferGuard::default(),
             has_home: false,
         }
+    }
+
+    /// Holding the key that chose this game in a menu must not drop discs.
+    pub fn opened_by(&mut self, key: Option<Key>) {
+        self.held = HeldKeys::after(key);
     }
 
     pub fn hear(&mut self, event: LinkEvent, now: Duration) {
