@@ -1,10 +1,12 @@
 //! sled, made durable and kept from panicking.
 
 use std::fs::{self, File};
+use std::io;
 use std::ops::Bound;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::Once;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use four_protocol::HostId;
@@ -15,6 +17,11 @@ use super::files;
 /// The default is 1 GiB. Tables live in memory anyway, and past rounds are read only by exports.
 const CACHE_BYTES: u64 = 2 << 20;
 const HEAD_KEY: &[u8] = b"head";
+/// sled's main file, which it also locks.
+const LOG_FILE: &str = "db";
+const TIME_TO_COME_FREE: Duration = Duration::from_secs(3);
+/// Part of the second that a host has to stop.
+const TIME_TO_CLOSE: Duration = Duration::from_millis(200);
 
 /// A key with its value, or with `None` where the key is absent.
 pub type Entry = (Vec<u8>, Option<Vec<u8>>);
@@ -77,7 +84,13 @@ impl Db {
         Ok(db)
     }
 
+    /// Waits for whoever still has the files open: one of sled's own threads, or a killed host that is not quite gone.
+    pub fn wait_until_free(path: &Path) -> io::Result<()> {
+        File::open(path.join(LOG_FILE)).map_or(Ok(()), |log| files::wait_until_unlocked(&log, TIME_TO_COME_FREE))
+    }
+
     pub fn open(path: &Path) -> Result<Self> {
+        Self::wait_until_free(path)?;
         // A crash or a full disk while sled opens leaves a half-written snapshot, which it would read next time.
         for entry in fs::read_dir(path)? {
             let file = entry?.path();
@@ -95,7 +108,7 @@ impl Db {
         guarded(|| {
             let config = sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
             let sled = config.open().map_err(plain)?;
-            let log = File::options().write(true).open(path.join("db"))?;
+            let log = File::options().write(true).open(path.join(LOG_FILE))?;
             // What a killed host left in the page cache is about to be shown, and sled has just renamed its snapshot.
             log.sync_data()?;
             files::sync(path)?;
@@ -168,5 +181,7 @@ impl Drop for Db {
             drop(sled);
             Ok(())
         });
+        // A thread of sled's may be the last to let go, and the files are about to be moved, copied or summed.
+        _ = files::wait_until_unlocked(&self.log, TIME_TO_CLOSE);
     }
 }

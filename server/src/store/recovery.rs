@@ -24,6 +24,7 @@ pub fn open(folder: &Folder) -> Result<(Db, Mark, Vec<Game>)> {
 fn open_checked(folder: &Folder) -> Result<(Db, Mark, Vec<Game>)> {
     ensure!(folder.store().exists(), "its files are missing");
     folder.format()?;
+    Db::wait_until_free(&folder.sled())?;
     let (mark, progress) = Mark::open(&folder.store())?;
     // The mark goes back in time with a store that is restored from a copy; the backup does not.
     let reached = progress.sequence.max(archive::sequence_of(&folder.backup()).unwrap_or(0));
@@ -72,11 +73,11 @@ fn with_verified_copy<T>(folder: &Folder, work: impl FnOnce(&mut Db) -> Result<T
 
 /// Whether the machine is at fault rather than the data.
 fn is_outside_cause(error: &anyhow::Error) -> bool {
-    use ErrorKind::{InvalidInput, IsADirectory, NotADirectory, NotFound, StorageFull};
+    use ErrorKind::{InvalidInput, IsADirectory, NotADirectory, NotFound, ResourceBusy, StorageFull};
     error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).any(|cause| match cause.kind() {
         NotFound | NotADirectory | IsADirectory | InvalidInput => false,
         // sled's copies of an error keep only its kind.
-        kind => kind == StorageFull || cause.raw_os_error().is_some(),
+        kind => matches!(kind, StorageFull | ResourceBusy) || cause.raw_os_error().is_some(),
     })
 }
 

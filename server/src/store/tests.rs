@@ -77,3 +77,22 @@ fn a_snapshot_that_sled_never_finished_is_no_damage() {
     std::fs::write(unfinished, "").unwrap();
     assert_eq!(open(&data).1[0].round.board.moves().to_string(), "4");
 }
+
+#[test]
+fn files_that_are_still_open_elsewhere_are_waited_for_and_never_called_damaged() {
+    let data = tempfile::tempdir().unwrap();
+    let (mut store, _) = open(&data);
+    store.commit([(&game("4"), None)].into_iter()).unwrap();
+    let holder = std::fs::File::open(store.folder.sled().join("db")).unwrap();
+    drop(store);
+    holder.lock().unwrap();
+    let error = Store::open(Folder::lock(data.path(), Part::Host).unwrap()).err().unwrap().to_string();
+    assert!(error.contains("another program has its files open. Nothing is lost"), "{error}");
+
+    let folder = Folder::lock(data.path(), Part::Host).unwrap();
+    let opening = std::thread::spawn(|| Store::open(folder).unwrap().1);
+    // The delay is the fault: a holder that is slow to let go.
+    std::thread::sleep(Duration::from_millis(100));
+    drop(holder);
+    assert_eq!(opening.join().unwrap()[0].round.board.moves().to_string(), "4");
+}
