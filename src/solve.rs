@@ -45,9 +45,10 @@ impl Solve {
         }
         let progress = if typed || !io::stderr().is_terminal() { ProgressBar::hidden() } else { progress_bar(file) };
 
-        let defaults = Settings::default();
-        let threads = self.threads.map_or(defaults.threads, usize::from);
-        let mut engine = Engine::new(Settings { threads, book: !self.no_book, ..defaults });
+        let mut settings = Settings::default();
+        settings.threads = self.threads.map_or(settings.threads, usize::from);
+        settings.book = !self.no_book;
+        let mut engine = Engine::new(settings);
         let mut status = ExitCode::SUCCESS;
         for (line, number) in Lines::new(input).with_context(unreadable)?.zip(1u64..) {
             match read_position(&line.with_context(unreadable)?) {

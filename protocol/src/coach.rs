@@ -78,5 +78,6 @@ pub enum Tip {
     Diagonal,
     /// A tip from a later version.
     #[serde(other)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
     Unknown,
 }

@@ -7,6 +7,7 @@ use crate::Text;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[error("{message}")]
+#[non_exhaustive]
 pub struct Refusal {
     pub code: ErrorCode,
     pub message: Text,
@@ -51,5 +52,6 @@ pub enum ErrorCode {
     StorageFailed,
     /// A code from a later version.
     #[serde(other)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
     Unknown,
 }

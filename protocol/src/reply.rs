@@ -43,6 +43,7 @@ pub enum Reply {
     Review(Review),
     /// A message from a later version.
     #[serde(other)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
     Unknown,
 }
 
@@ -71,10 +72,17 @@ impl Hello {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct TableSummary {
     pub name: Name,
     pub players: [Option<Seat>; 2],
     pub watchers: u32,
     /// The secret given with `list` has a seat here.
     pub yours: bool,
+}
+
+impl TableSummary {
+    pub fn new(name: Name, players: [Option<Seat>; 2]) -> Self {
+        Self { name, players, watchers: 0, yours: false }
+    }
 }

@@ -80,10 +80,17 @@ pub enum Status {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Seat {
     pub name: Name,
     pub online: bool,
     pub wins: u64,
+}
+
+impl Seat {
+    pub fn new(name: Name, online: bool, wins: u64) -> Self {
+        Self { name, online, wins }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -103,6 +110,7 @@ pub enum Reason {
     Resigned,
     /// A reason from a later version.
     #[serde(other)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
     Unknown,
 }
 
@@ -136,6 +144,7 @@ pub enum OfferKind {
     },
     /// A kind from a later version.
     #[serde(other)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
     Unknown,
 }
 

@@ -11,7 +11,7 @@ pub fn state(moves: &str) -> State {
     let mut state = State::empty("den".parse().unwrap());
     state.moves = moves.parse::<Moves>().unwrap();
     state.board = Grid::stack(&state.moves).0;
-    state.players = ["Ann", "Bob"].map(|name| Some(Seat { name: name.parse().unwrap(), online: true, wins: 0 }));
+    state.players = ["Ann", "Bob"].map(|name| Some(Seat::new(name.parse().unwrap(), true, 0)));
     (state.rev, state.total_moves) = (moves.len() as u64, moves.len() as u64);
     (state.you, state.status, state.turn, state.hints) =
         (Some(Player::ONE), Status::Playing, Some(Player::after(moves.len())), true);

@@ -54,7 +54,9 @@ fn time_each<T>(boards: &[Board], ask: impl Fn(&mut Engine, &Board) -> Result<T,
 /// From the call of `cancel` until the search has returned, at moments spread over its first 50 ms.
 fn cancellation() {
     let delay = |moment: u64| {
-        let (mut engine, cancel) = (Engine::new(Settings { book: false, ..Settings::default() }), Cancel::default());
+        let mut settings = Settings::default();
+        settings.book = false;
+        let (mut engine, cancel) = (Engine::new(settings), Cancel::default());
         thread::scope(|scope| {
             let search = scope.spawn(|| (engine.score(&Board::default(), &cancel), Instant::now()));
             thread::sleep(Duration::from_micros(250 * moment));

@@ -14,6 +14,7 @@ use crate::{Cancel, Cancelled, coach, perfect};
 const DEFAULT_MAX_THREADS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Settings {
     /// The size of the transposition table; 0 counts as 1.
     pub table_mib: usize,

@@ -6,10 +6,10 @@ use std::collections::HashMap;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use common::{board, children, engine, is_won, level, quiet_position};
+use common::{board, children, engine, engine_with, is_won, level, quiet_position};
 use fastrand::Rng;
 use four_engine::workshop::{Kernel, Solver, Table};
-use four_engine::{Cancel, Cancelled, Engine, Settings};
+use four_engine::{Cancel, Cancelled};
 use four_protocol::{Player, Verdict};
 use four_rules::Board;
 
@@ -70,8 +70,8 @@ fn every_kernel_agrees_with_another_solver_on_middle_games() {
 #[test]
 fn threads_a_crowded_table_and_the_book_change_no_score() {
     let (never, mut chance) = (Cancel::default(), Rng::with_seed(3));
-    let mut plain = Engine::new(Settings { table_mib: 16, threads: 1, book: false });
-    let mut crowded = Engine::new(Settings { table_mib: 0, threads: 4, book: true });
+    let mut plain = engine_with(16, 1, false);
+    let mut crowded = engine_with(0, 4, true);
     for _ in 0..25 {
         let board = quiet_position(chance.usize(10..14), &mut chance);
         assert_eq!(crowded.score(&board, &never), plain.score(&board, &never), "{}", board.moves());
@@ -81,7 +81,7 @@ fn threads_a_crowded_table_and_the_book_change_no_score() {
 #[test]
 fn a_search_stops_soon_after_it_is_cancelled() {
     for threads in [1, 2] {
-        let (mut engine, cancel) = (Engine::new(Settings { table_mib: 16, threads, book: false }), Cancel::default());
+        let (mut engine, cancel) = (engine_with(16, threads, false), Cancel::default());
         // The best of several, as a busy machine can hold any one of them up.
         let delays = (0..10).map(|_| {
             let deadline = Instant::now() + Duration::from_millis(30);

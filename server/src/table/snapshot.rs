@@ -16,19 +16,17 @@ impl Table {
     }
 
     pub fn summary(&self, asker: Option<SecretHash>) -> TableSummary {
-        TableSummary {
-            name: self.game.name.clone(),
-            players: self.seats(),
-            watchers: self.watchers.len() as u32,
-            yours: asker.is_some_and(|secret| self.game.chair_of(secret).is_some()),
-        }
+        let mut summary = TableSummary::new(self.game.name.clone(), self.seats());
+        summary.watchers = self.watchers.len() as u32;
+        summary.yours = asker.is_some_and(|secret| self.game.chair_of(secret).is_some());
+        summary
     }
 
     pub(super) fn seats(&self) -> [Option<Seat>; 2] {
         [Player::ONE, Player::TWO].map(|player| {
             let chair = self.game.round.chair(player);
             let seat = self.game.seats[chair].as_ref().filter(|seat| seat.holder.is_some())?;
-            Some(Seat { name: seat.name.clone(), online: self.online[chair].is_some(), wins: seat.wins })
+            Some(Seat::new(seat.name.clone(), self.online[chair].is_some(), seat.wins))
         })
     }
 

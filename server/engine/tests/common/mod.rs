@@ -14,7 +14,13 @@ pub fn level(number: u8) -> Level {
 }
 
 pub fn engine() -> Engine {
-    Engine::new(Settings { table_mib: 16, threads: 1, book: true })
+    engine_with(16, 1, true)
+}
+
+pub fn engine_with(table_mib: usize, threads: usize, book: bool) -> Engine {
+    let mut settings = Settings::default();
+    (settings.table_mib, settings.threads, settings.book) = (table_mib, threads, book);
+    Engine::new(settings)
 }
 
 pub fn after(board: &Board, column: Column) -> Option<Board> {
