@@ -52,27 +52,28 @@ pub struct Kernel {
     expand: unsafe fn(&mut Search, Node, i32) -> Result<bool, Stopped>,
 }
 
-/// The kernel for x86-64 `$feature`s, if the processor has them all.
+/// The kernel for x86-64 `$feature`s, if the processor has them all. `$wide` is for 256 bits or more.
 #[cfg(target_arch = "x86_64")]
 macro_rules! kernel {
-    ($name:literal: $($feature:tt),*) => {{
+    ($name:literal, wide: $wide:literal, $($feature:tt),*) => {{
         $(#[target_feature(enable = $feature)])*
         fn expand(search: &mut Search, node: Node, goal: i32) -> Result<bool, Stopped> {
-            search.expand(node, goal)
+            search.expand::<$wide>(node, goal)
         }
         ($(is_x86_feature_detected!($feature))&&*).then_some(Kernel { name: $name, expand })
     }};
 }
 
 impl Kernel {
-    const PORTABLE: Self = Self { name: "portable", expand: |search, node, goal| search.expand(node, goal) };
+    const PORTABLE: Self = Self { name: "portable", expand: |search, node, goal| search.expand::<false>(node, goal) };
 
     /// The kernels that this processor can run, the fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
         #[cfg(target_arch = "x86_64")]
         let special = [
-            kernel!("avx512": "avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vpopcntdq", "bmi1", "bmi2", "lzcnt", "popcnt"),
-            kernel!("avx2": "avx2", "bmi1", "bmi2", "lzcnt", "popcnt"),
+            kernel!("avx512", wide: true, "avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vpopcntdq", "bmi1", "bmi2", "lzcnt", "popcnt"),
+            kernel!("avx2", wide: true, "avx2", "bmi1", "bmi2", "lzcnt", "popcnt"),
+            kernel!("popcnt", wide: false, "popcnt", "sse4.2"),
         ];
         #[cfg(not(target_arch = "x86_64"))]
         let special: [Option<Self>; 0] = [];

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod crew;
+mod lanes;
 mod machine;
 mod order;
 mod pairing;
@@ -11,28 +12,18 @@ mod weights;
 use std::hint::select_unpredictable;
 
 use four_protocol::COLUMNS;
-use four_rules::bits::STRIDE;
 
 pub use self::bounds::Bounds;
 pub use self::crew::Crew;
+use self::lanes::{LANE_CELLS, LANES, Lanes};
 pub use self::machine::Kernel;
 pub use self::order::{FEATURES, Weights};
+use self::pairing::Pairing;
 pub use self::table::Table;
 use crate::Cancel;
 use crate::book::Book;
-use crate::position::{FIRST_COLUMN, Position, win_with};
+use crate::position::{Position, win_with};
 
-/// The children of a node are worked out side by side, a column to a lane. The eighth lane fills the vector.
-const LANES: usize = 8;
-const LANE_CELLS: [u64; LANES] = {
-    let mut cells = [0; LANES];
-    let mut lane = 0;
-    while lane < COLUMNS {
-        cells[lane] = FIRST_COLUMN << (lane as u32 * STRIDE);
-        lane += 1;
-    }
-    cells
-};
 /// About a tenth of a millisecond.
 const NODES_BETWEEN_POLLS: u64 = 512;
 /// Past this many discs, subtrees are too small to be worth sharing out.
@@ -102,7 +93,7 @@ impl<'a> Search<'a> {
 
     /// Plays out forced moves, which need neither the table nor an order, and then branches.
     #[inline(always)]
-    fn expand(&mut self, mut node: Node, mut goal: i32) -> Result<bool, Stopped> {
+    fn expand<const WIDE: bool>(&mut self, mut node: Node, mut goal: i32) -> Result<bool, Stopped> {
         let mut same_mover = true;
         loop {
             let discs = node.position.discs();
@@ -113,17 +104,17 @@ impl<'a> Search<'a> {
                 return Ok(reached == same_mover);
             }
             if !node.safe_landings.is_power_of_two() {
-                return Ok(self.branch(node, goal)? == same_mover);
+                return Ok(self.branch::<WIDE>(node, goal)? == same_mover);
             }
             node = Node::new(node.position.after(node.safe_landings));
             (goal, same_mover) = (1 - goal, !same_mover);
         }
     }
 
-    /// The loops over lanes have no branches, so that the compiler turns each into a few vector instructions.
+    /// With `WIDE` vectors, the loops over lanes have no branches, so that the compiler turns each into a few
+    /// instructions. Without them each lane costs its full price, so whatever is not needed is skipped.
     #[inline(always)]
-    #[expect(clippy::needless_range_loop, reason = "one lane indexes several arrays")]
-    fn branch(&mut self, node: Node, goal: i32) -> Result<bool, Stopped> {
+    fn branch<const WIDE: bool>(&mut self, node: Node, goal: i32) -> Result<bool, Stopped> {
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll()?;
@@ -131,27 +122,35 @@ impl<'a> Search<'a> {
         let Node { position, safe_landings, .. } = node;
         let (table, discs) = (self.tools.table, position.discs());
         let first_player = discs % 2 == 0;
+        let lanes = |count| Lanes::<WIDE>::new(count, safe_landings);
 
         // Ask for the children's table entries first, and work while they are on their way.
         let mut hashes = [0; LANES];
-        for lane in 0..LANES {
+        for lane in lanes(LANES) {
             hashes[lane] = table::hash(position.after(safe_landings & LANE_CELLS[lane]).key());
         }
-        for lane in 0..COLUMNS {
+        for lane in lanes(COLUMNS) {
             table.place(hashes[lane]).prefetch();
         }
 
         let style = self.tools.weights.style(first_player, goal > 0);
         let (mut threats, mut replies, mut merits) = ([0; LANES], [0; LANES], [0; LANES]);
+        let mut pairings = [Pairing::default(); LANES];
         let mut sufficient = 0;
-        for lane in 0..LANES {
+        for lane in lanes(LANES) {
             let landing = safe_landings & LANE_CELLS[lane];
             let child = Node::new(position.after(landing));
             let pairing = pairing::pair_up(child.position, child.waiter_threats, first_player);
             let proven = (pairing.mover_lines == 0) & (-pairing.ceiling >= i64::from(goal));
             sufficient |= if proven | (child.safe_landings == 0) { landing } else { 0 };
             (threats[lane], replies[lane]) = (child.waiter_threats, child.safe_landings);
-            merits[lane] = style.merit(node, child, &pairing);
+            if WIDE {
+                merits[lane] = style.merit(node, child, &pairing);
+            } else if sufficient == 0 {
+                pairings[lane] = pairing;
+            } else {
+                break;
+            }
         }
         if sufficient != 0 {
             return Ok(true);
@@ -159,19 +158,33 @@ impl<'a> Search<'a> {
         if goal > win_with(discs + 5).max(0) {
             return Ok(false);
         }
+        let child = |lane: usize| Node {
+            position: position.after(safe_landings & LANE_CELLS[lane]),
+            waiter_threats: threats[lane],
+            safe_landings: replies[lane],
+        };
 
         let mut queue = order::Queue::default();
-        for lane in 0..COLUMNS {
+        let mut undecided = 0;
+        for lane in lanes(COLUMNS) {
             let landing = safe_landings & LANE_CELLS[lane];
             let mut known = table.place(hashes[lane]).bounds();
             if discs < Book::MAX_DISCS && landing != 0 {
                 known = known.and(self.booked(position.after(landing)));
             }
             sufficient |= select_unpredictable(known.upper <= -goal, landing, 0);
-            queue.set(lane, merits[lane] + style.cell_merit(landing), (landing != 0) & (known.lower <= -goal));
+            let wanted = (landing != 0) & (known.lower <= -goal);
+            undecided |= select_unpredictable(wanted, landing, 0);
+            queue.set(lane, merits[lane] + style.cell_merit(landing), wanted);
         }
         if sufficient != 0 {
             return Ok(true);
+        }
+        if !WIDE && !undecided.is_power_of_two() {
+            for lane in Lanes::<WIDE>::new(COLUMNS, undecided) {
+                let merit = style.merit(node, child(lane), &pairings[lane]);
+                queue.set(lane, merit + style.cell_merit(undecided & LANE_CELLS[lane]), true);
+            }
         }
 
         let crew = self.crew.filter(|_| discs < SHARED_DISCS);
@@ -186,9 +199,7 @@ impl<'a> Search<'a> {
                 }
                 crew.enter(hash);
             }
-            let position = position.after(safe_landings & LANE_CELLS[lane]);
-            let child = Node { position, waiter_threats: threats[lane], safe_landings: replies[lane] };
-            let refuted = self.visit(child, hash, 1 - goal)?;
+            let refuted = self.visit(child(lane), hash, 1 - goal)?;
             if let Some(crew) = crew {
                 crew.leave(hash);
             }

@@ -9,6 +9,7 @@ use four_rules::bits::BOTTOM_ROW;
 
 use crate::position::{ABOVE_BOARD, ODD_ROWS, Position, line_starts, under, win_with};
 
+#[derive(Clone, Copy, Default)]
 pub struct Pairing {
     /// Where the lines start that the mover could still complete.
     pub mover_lines: u64,
