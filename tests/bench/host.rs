@@ -14,12 +14,13 @@ use std::time::Duration;
 /// A part's name, whether it runs unasked, and the part, which takes the scale.
 type Part = (&'static str, bool, fn(u32));
 
-const PARTS: [Part; 7] = [
+const PARTS: [Part; 8] = [
     ("latency", true, latency::one_table),
     ("crowded", true, latency::beside_a_crowd),
     ("throughput", true, crowd::throughput),
     ("keys", true, latency::key_to_screen),
     ("rounds", true, startup::with_many_rounds),
+    ("tables", true, startup::with_many_tables),
     ("idle", true, footprint::idle),
     ("soak", false, footprint::soak),
 ];

@@ -1,4 +1,4 @@
-//! Starting, and moving, with an empty store and with a long history.
+//! Starting, and moving, with an empty store, a long history and many tables.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -26,17 +26,44 @@ fn median_start(data: impl Fn() -> std::path::PathBuf) -> Duration {
     percentile(&(0..9).map(|_| time_start(&data())).collect::<Vec<_>>(), 50)
 }
 
-/// Replaces the one drawn round in `export` with that many.
-fn with_rounds(export: &str, rounds: u64) -> String {
+/// Replaces the one table in `export` with that many, and its one drawn round with `rounds` at each.
+fn multiplied(export: &str, tables: u64, rounds: u64) -> String {
     let lines: Vec<serde_json::Value> = export.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let [host, mut table, mut round, _end] = lines.try_into().unwrap();
     (table["draws"], table["total_moves"], table["rev"]) = (json!(rounds), json!(rounds * 42), json!(rounds * 43));
-    let mut text = format!("{host}\n{table}\n");
-    for number in 1..=rounds {
-        round["number"] = json!(number);
-        writeln!(text, "{round}").unwrap();
+    let mut text = format!("{host}\n");
+    for copy in 0..tables {
+        if copy > 0 {
+            (table["name"], round["table"]) = (json!(copy.to_string()), json!(copy.to_string()));
+            for seat in 0..2 {
+                table["seats"][seat]["secret_sha256"] = json!(format!("{copy:063x}{seat}"));
+            }
+        }
+        writeln!(text, "{table}").unwrap();
+        for number in 1..=rounds {
+            round["number"] = json!(number);
+            writeln!(text, "{round}").unwrap();
+        }
     }
-    text + &json!({"type": "end", "tables": 1, "rounds": rounds}).to_string()
+    text + &json!({"type": "end", "tables": tables, "rounds": tables * rounds}).to_string()
+}
+
+/// A stopped host with one drawn round, and its export.
+fn after_one_round() -> (Host, String) {
+    let mut host = Host::new();
+    Table::new(&host, "den").play(DRAW);
+    host.stop();
+    let export = output_of(&host.data, &["export"], "");
+    (host, export)
+}
+
+pub fn with_many_tables(scale: u32) {
+    // One is left for the hosting player.
+    let (tables, mut host) = (10_000 * u64::from(scale) - 1, Host::unstarted(&[]));
+    output_of(&host.data, &["import", "-"], multiplied(&after_one_round().1, tables, 1));
+    let start = median_start(|| host.data.clone());
+    host.start();
+    println!("start to first frame, {tables} tables: {start:.1?}, {} MiB", host.resident_kib() / 1024);
 }
 
 fn report_moves(host: &Host, after: u64) {
@@ -54,16 +81,13 @@ pub fn with_many_rounds(scale: u32) {
         "start to first frame, new data folder: {:.1?}",
         median_start(|| folder.path().join(fastrand::u64(..).to_string()))
     );
-    let mut host = Host::new();
-    Table::new(&host, "den").play(DRAW);
-    host.stop();
-    let export = output_of(&host.data, &["export"], "");
+    let (mut host, export) = after_one_round();
     println!("start to first frame, 1 round: {:.1?}", median_start(|| host.data.clone()));
     host.start();
     report_moves(&host, 1);
 
     let mut host = Host::unstarted(&["--max-rate", "0"]);
-    output_of(&host.data, &["import", "-"], with_rounds(&export, rounds));
+    output_of(&host.data, &["import", "-"], multiplied(&export, 1, rounds));
     println!("start to first frame, {rounds} rounds, the first after the import: {:.1?}", time_start(&host.data));
     println!("start to first frame, {rounds} rounds: {:.1?}", median_start(|| host.data.clone()));
     for (stop, how) in [(Host::stop as fn(&mut Host), "a long run"), (Host::kill, "kill -9")] {
