@@ -8,6 +8,9 @@ use anyhow::{Result, anyhow};
 use clap::Args;
 use four_server::Part;
 
+const SECRETS_STAY_BEHIND: &str = "Guests keep their seats. If you played from another data folder, copy its `client` \
+                                   folder here to keep yours.";
+
 #[derive(Args)]
 struct Which {
     /// The games of `four local` and `four play` instead of the host's
@@ -57,6 +60,9 @@ impl Import {
         })?;
         let imported = four_server::import(data, self.which.part(), &bytes, self.replace)?;
         writeln!(io::stdout(), "Imported {} table(s) and {} round(s).", imported.tables, imported.rounds)?;
+        if !self.which.solo {
+            writeln!(io::stdout(), "{SECRETS_STAY_BEHIND}")?;
+        }
         imported
             .kept_aside
             .map(|path| writeln!(io::stdout(), "What was here before is kept in {}.", path.display()))

@@ -44,7 +44,7 @@ impl Seating {
 #[derive(Args)]
 pub struct Hosting {
     /// Where to listen; on loopback nothing is announced [default: every interface, port 7642]
-    #[arg(long, value_name = "IP:PORT")]
+    #[arg(long, value_name = "IP:PORT", value_parser = socket_address)]
     listen: Option<SocketAddr>,
     /// Newcomers must give a six-digit code, which the host shows
     #[arg(long)]
@@ -79,4 +79,8 @@ impl From<Hosting> for HostOptions {
 /// Parses one of the protocol's numbered types, such as a level or a player.
 pub fn numbered<T: TryFrom<u8, Error = String>>(text: &str) -> Result<T, String> {
     text.trim().parse::<u8>().map_err(|_| "give a small whole number; --help has the range".to_string())?.try_into()
+}
+
+fn socket_address(text: &str) -> Result<SocketAddr, &'static str> {
+    text.trim().parse().map_err(|_| "give an IP address and a port, such as 0.0.0.0:9000 or 127.0.0.1:9000")
 }

@@ -12,6 +12,7 @@ const ROWS = 6;
  * @property {Cell[]} [marked] The cells that a hint or a review speaks of.
  * @property {number[]} [best] The columns that it advises.
  * @property {(string | null)[]} [verdicts]
+ * @property {number} [undoing] How many discs the open offer would remove.
  */
 
 /** @param {HTMLElement} root @param {string} tag The element for a column. */
@@ -26,7 +27,7 @@ export function createBoard(root, tag) {
 	let drawn;
 
 	/** @param {Picture} picture */
-	function draw({ moves, names, winning, marked = [], best = [], verdicts = [] }) {
+	function draw({ moves, names, winning, marked = [], best = [], verdicts = [], undoing = 0 }) {
 		const isNextMove = moves.slice(0, -1) === drawn;
 		drawn = moves;
 		for (const { number, cells, element } of columns) {
@@ -44,6 +45,7 @@ export function createBoard(root, tag) {
 					last: isLast,
 					landing: below === stack.length,
 					winning: winning.some(isHere),
+					doomed: stack[below] >= moves.length - undoing,
 					marked: marked.some(isHere),
 				};
 				for (const [state, isOn] of Object.entries(states)) cell.classList.toggle(state, isOn);

@@ -30,7 +30,8 @@ export function draw() {
 	byId("totals").textContent = `Round ${round} · ${count(draws, "draw")} · ${count(total_moves, "move")} in all`;
 	byId("players").replaceChildren(playerCard(state, 1), playerCard(state, 2));
 	const names = [name(state, 1), name(state, 2)];
-	board.draw({ moves, names, winning, marked: hint?.cells, best: hint ? [hint.best] : [], verdicts: hint?.columns });
+	const advice = hint && { marked: hint.cells, best: [hint.best], verdicts: hint.columns };
+	board.draw({ moves, names, winning, undoing: state.offer?.discs, ...advice });
 }
 
 /** @param {State} state @param {number} player */

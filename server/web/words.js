@@ -46,6 +46,7 @@ export function asking(state, offer) {
 		allow_hints: offer.allow ? "to allow hints" : "to forbid hints",
 		seat: `for ${name(state, offer.by)}'s seat and results`,
 	}[offer.kind];
-	const asker = isMyOffer(state) ? "You ask" : `${offer.name ?? name(state, offer.by)} asks`;
+	const whence = offer.name && offer.name === state.players[offer.by - 1]?.name ? ", on another device," : "";
+	const asker = isMyOffer(state) ? "You ask" : `${offer.name ?? name(state, offer.by)}${whence} asks`;
 	return `${asker} ${wish ?? "for something that this page does not know"}.`;
 }

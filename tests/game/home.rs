@@ -51,7 +51,7 @@ fn settings_are_saved_and_bad_entries_are_explained() {
     let data = scratch();
     let mut terminal = Terminal::start(data.path(), &[]);
     terminal.sees("Settings").press("s").sees("Private hosting off").press("\x1b[B\x1b[B\r").sees("The usual one");
-    terminal.press("9\r").sees("A port is a number").press("\x7f\x7f3\r").sees("Port of my host 7643");
+    terminal.press("9\r").sees("A port is a number").press("\x1576439\x7f\r").sees("Port of my host 7643");
     terminal.press("\x1b[B\r").sees("newcomers need a code");
     let settings: serde_json::Value =
         serde_json::from_slice(&std::fs::read(data.path().join("client/settings.json")).unwrap()).unwrap();
@@ -91,4 +91,27 @@ fn the_setting_for_private_hosting_counts_however_the_host_is_started() {
     terminal.sees("newcomers need a code").press("\x1b").sees("Resume").press("r").sees("Private: the code is");
     assert_eq!(terminal.press("q").exit_code(), 0);
     assert_says(&host(), &["The code is"]);
+}
+
+#[test]
+fn after_two_terminals_on_one_machine_the_host_is_resumed_first() {
+    let (data, address) = (scratch(), free_address());
+    let mut host = Terminal::start(data.path(), &["host", "--listen", &address]);
+    host.sees("Waiting");
+    output_of(data.path(), &["join", &address, "--name", "Bob"], "");
+    host.sees("away");
+    output_of(data.path(), &["join", &address, "--name", "Bob"], "");
+    drop(host);
+    let mut first = Terminal::start(data.path(), &[]);
+    first.sees("▸ r Resume host as ann").press("\r").sees("Your turn");
+    Terminal::start(data.path(), &[]).sees("▸ r Resume Bob against ann").press("\r").sees("You are Bob");
+}
+
+#[test]
+fn no_disc_is_dropped_while_the_window_is_too_small_to_show_it() {
+    let data = scratch();
+    let mut terminal = Terminal::start(data.path(), &["local"]);
+    terminal.sees("turn").resize(30, 10).sees("Enlarge the window");
+    assert_eq!(terminal.press("4\r q").exit_code(), 0);
+    Terminal::start(data.path(), &["local"]).sees("Total moves 0");
 }

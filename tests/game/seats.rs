@@ -92,6 +92,7 @@ fn the_owner_frees_seats_and_the_results_wait_for_their_names() {
     assert_says(&error_of(&host.data, &["free", "den"]), &["in use by the host", "Stop that first"]);
     host.stop();
     assert_says(&error_of(&host.data, &["free"]), &["\"den\" (Ann and Bob)", "\"attic\""]);
+    assert_says(&error_of(&host.data, &["free", "nope"]), &["no table \"nope\"", "\"attic\""]);
     assert_says(&output_of(&host.data, &["free", "den"], ""), &["Ann's seat is free", "Bob's seat is free"]);
     host.start();
     let bob = Wire::join(&host, "Bob", json!({"table": "den", "secret": "a secret that is new"}));
@@ -151,6 +152,9 @@ fn taking_over_the_hosting_players_seat_leaves_the_host_running() {
     bob.hears("Ann dropped in column 4");
     hosting.sees("Total moves 1").press("t").sees("resume: Ann v Bob").press("\r").sees("You are Ann");
     newer.hears("resumed in another window");
+
+    output_of(data.path(), &["join", &address, "--name", "Ann"], "");
+    hosting.sees("s ask for seat").press("s").sees("You are Ann");
 }
 
 #[test]
@@ -160,6 +164,18 @@ fn a_watcher_who_names_no_table_gets_one_where_people_play() {
     drop(Table::new(&host, "cellar"));
     let _alone = Wire::join(&host, "Dan", json!({"table": "attic"}));
     assert_says(&output_of(data.path(), &["watch", &host.address], ""), &["You are watching Ann and Bob at den"]);
+}
+
+#[test]
+fn a_newcomer_without_a_seat_meets_the_player_who_is_there() {
+    let (host, data) = (Host::new(), scratch());
+    let Table { ann: _here, .. } = Table::new(&host, "den");
+    let mut left = Table::new(&host, "cellar");
+    let mut onlooker = Wire::join(&host, "Dan", json!({"table": "cellar"}));
+    left.play("4");
+    drop(left);
+    onlooker.sees(|state| state["players"].as_array().unwrap().iter().all(|seat| seat["online"] == false));
+    assert_says(&output_of(data.path(), &["join", &host.address], ""), &["You are watching Ann and Bob at den"]);
 }
 
 #[test]

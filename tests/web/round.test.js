@@ -51,6 +51,8 @@ test("by touch, against the full screen, through a reload, a host restart and an
 
 	await phone.button("Undo").tap();
 	await terminal.shows(/undo the last disc/);
+	await phone.column(1).locator(".doomed").waitFor();
+	assert.equal(await phone.page.locator(".doomed").count(), 1);
 	await terminal.pressUntil("y", /stands until/);
 	await phone.hasBoard(moves);
 	await phone.shows("#notes", /Your win stands until this round finishes again/);

@@ -82,6 +82,7 @@ impl Dialog {
             (Input::Key(Key::Esc), _) if !self.is_outermost => return Some(Answer::Back),
             (Input::Key(Key::Enter), Some(entry)) => return Some(Answer::Text(entry.trim().into())),
             (Input::Key(Key::Backspace), Some(entry)) => _ = entry.pop(),
+            (Input::ClearEntry, Some(entry)) => entry.clear(),
             (Input::Key(Key::Char(typed)), Some(entry)) => append(entry, &typed.to_string()),
             (Input::Paste(pasted), Some(entry)) => append(entry, pasted.trim()),
             (Input::Key(Key::Char('q')), None) => return Some(Answer::Quit),

@@ -29,6 +29,7 @@ pub enum Input {
     Hover(Spot),
     /// Text for a field. It is never taken as keys.
     Paste(String),
+    ClearEntry,
     /// Nothing to act on, but the screen may need drawing.
     Redraw,
 }

@@ -79,6 +79,9 @@ pub fn offer(session: &Session, offer: &Offer) -> String {
     let state = &session.state;
     let asks = match &offer.kind {
         _ if session.is_my_offer() => "You ask".into(),
+        OfferKind::Seat { name } if state.seat(offer.by).is_some_and(|seat| seat.name == *name) => {
+            format!("{name}, on another device, asks")
+        }
         OfferKind::Seat { name } => format!("{name} asks"),
         _ => format!("{} asks", name(state, offer.by)),
     };

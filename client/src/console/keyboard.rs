@@ -13,6 +13,7 @@ pub fn translate(event: Event, spot_at: impl Fn(Position) -> Option<Spot>) -> Re
         Event::Key(key) if key.kind == KeyEventKind::Release => None,
         Event::Key(key) => match (key.code, key.modifiers - KeyModifiers::SHIFT) {
             (KeyCode::Char('c' | 'C'), KeyModifiers::CONTROL) => return Err(Quit),
+            (KeyCode::Char('u'), KeyModifiers::CONTROL) => Some(Input::ClearEntry),
             // Esc and a quick key after it arrive as Alt and that key.
             (_, KeyModifiers::ALT) => Some(Input::Key(Key::Esc)),
             (_, KeyModifiers::CONTROL) => None,

@@ -160,7 +160,11 @@ impl Screen {
                 open.shown = None;
                 open.terminal.resize(open.terminal.size().map_err(|_| Quit)?.into())?;
             }
-            if let Some(input) = keyboard::translate(event, |position| open.shown.as_ref()?.spot_at(position))? {
+            let input = keyboard::translate(event, |position| open.shown.as_ref()?.spot_at(position))?;
+            // Nothing is dropped or chosen unseen.
+            let is_blind = open.shown.as_ref().is_some_and(Canvas::is_too_small)
+                && matches!(input, Some(Input::Key(Key::Enter | Key::Char(' ' | '1'..='7'))));
+            if let Some(input) = input.filter(|_| !is_blind) {
                 if let Input::Key(key) = input {
                     self.last_key = Some(key);
                 }

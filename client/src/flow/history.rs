@@ -21,7 +21,7 @@ impl Flow<'_> {
         let history = self.saved.history()?;
         let rounds: Vec<&PastRound> = history.rounds.iter().rev().take(LISTED).collect();
         let mut dialog =
-            Dialog::menu("History", rounds.iter().map(|round| Row::new(round.date(), round.summary())).collect());
+            Dialog::menu("History", rounds.iter().map(|round| Row::new(round.summary(), round.date())).collect());
         dialog.text.extend(rounds.is_empty().then(|| "The rounds that you finish will be listed here.".into()));
         dialog.problem = history.warning;
         while let Some(row) = self.console.choose(&mut dialog).await? {

@@ -61,23 +61,28 @@ impl Flow<'_> {
             Activity::Host { host, name, .. } | Activity::Join { host, name, .. } => !self.saved.is_playing(host, name),
             Activity::Local | Activity::Computer => true,
         };
+        let mut recent: Vec<_> = self.settings.recent.iter().filter(is_idle).collect();
+        // A guest of this player's own host can only come back once that is running.
+        if let [Activity::Join { host: visited, .. }, Activity::Host { host, .. }, ..] = recent[..]
+            && visited == host
+        {
+            recent.swap(0, 1);
+        }
         let resumable =
-            self.settings.recent.iter().filter(is_idle).zip([("Resume", Some('r')), ("Also resume", None)]).map(
-                |(activity, (label, key))| {
-                    let detail = match activity {
-                        Activity::Host { name, opponent, options, .. } => {
-                            let reach = if options.allow_any_peer { " for any network," } else { "" };
-                            format!("host{reach} as {name}{}", against(opponent))
-                        }
-                        Activity::Join { address, name, opponent, .. } => {
-                            format!("{name}{} at {address}", against(opponent))
-                        }
-                        Activity::Local => "the game at this keyboard".into(),
-                        Activity::Computer => format!("against the computer ({})", self.settings.level.title()),
-                    };
-                    (Row { key, ..Row::new(label, detail) }, Choice::Resume(activity.clone()))
-                },
-            );
+            recent.into_iter().zip([("Resume", 'r'), ("Also resume", 'a')]).map(|(activity, (label, key))| {
+                let detail = match activity {
+                    Activity::Host { name, opponent, options, .. } => {
+                        let reach = if options.allow_any_peer { " for any network," } else { "" };
+                        format!("host{reach} as {name}{}", against(opponent))
+                    }
+                    Activity::Join { address, name, opponent, .. } => {
+                        format!("{name}{} at {address}", against(opponent))
+                    }
+                    Activity::Local => "the game at this keyboard".into(),
+                    Activity::Computer => format!("against the computer ({})", self.settings.level.title()),
+                };
+                (Row::new(label, detail).with_key(key), Choice::Resume(activity.clone()))
+            });
         let hosting = if self.settings.hosting.private {
             "friends on this network, with a code"
         } else {

@@ -86,7 +86,7 @@ impl Flow<'_> {
             let mut join = Join::new(identity.secret().clone(), identity.name(), table.as_ref().or(own_table));
             (join.watch, join.fresh, join.code) = (wish == Wish::Watch, wish == Wish::NewGame, code.clone());
             join.run = getrandom::u32().ok();
-            let refusal = match join_table(&mut connection, &mut join).await? {
+            let refusal = match join_table(&mut connection, &join).await? {
                 Ok(state) => {
                     let link = Link::keep(connection, route, join.clone(), &state);
                     return self
@@ -184,17 +184,17 @@ impl Flow<'_> {
     }
 }
 
-/// A host sends whoever names no table to one with a free seat, where a watcher would have nothing to see.
-async fn join_table(connection: &mut Connection, join: &mut Join) -> Result<Result<State, Refusal>> {
-    if join.watch && join.table.is_none() {
-        match connection.list(Some(join)).await? {
-            Ok(tables) => join.table = liveliest_table(&tables).map(Name::to_string),
-            // Joining as well would count as a second guess.
-            Err(refusal) if refusal.code == ErrorCode::WrongCode => return Ok(Err(refusal)),
-            Err(_) => {}
-        }
-    }
-    Ok(connection.join(join).await?)
+/// The host may pick a table that everyone has left. Whoever only gets to watch there moves on to where people are.
+async fn join_table(connection: &mut Connection, join: &Join) -> Result<Result<State, Refusal>> {
+    let state = match connection.join(join).await? {
+        Ok(state) if join.table.is_none() && state.you.is_none() && !both_are_here(&state) => state,
+        settled => return Ok(settled),
+    };
+    let tables = connection.list().await?.unwrap_or_default();
+    let mut moving = join.clone();
+    moving.table = Some(liveliest_table(&tables).unwrap_or(&state.table).to_string());
+    // Also to stay, since states that came while waiting for the list were passed over.
+    Ok(connection.join(&moving).await?)
 }
 
 async fn sit_solo(
@@ -210,8 +210,12 @@ async fn sit_solo(
     Ok((Link::keep(connection, route, join.clone(), &state), id, join, state))
 }
 
+fn both_are_here(state: &State) -> bool {
+    state.players.iter().all(|seat| seat.as_ref().is_some_and(|seat| seat.online))
+}
+
 async fn once_both_are_here(link: &mut Link, mut state: State) -> Result<State> {
-    while !state.players.iter().all(|seat| seat.as_ref().is_some_and(|seat| seat.online)) {
+    while !both_are_here(&state) {
         let next = timeout(PATIENCE, link.next()).await;
         match next.map_err(|_| anyhow!("the second seat could not be saved. Free some disk space and try again"))? {
             LinkEvent::Reply(reply) => {

@@ -168,12 +168,8 @@ impl Connection {
             .await
     }
 
-    /// A private host lists its tables only for the secret or the code of `asker`.
-    pub async fn list(&mut self, asker: Option<&Join>) -> Result<Result<Vec<TableSummary>, Refusal>, Loss> {
-        let request = Request::List {
-            secret: asker.map(|join| join.secret.clone()),
-            code: asker.and_then(|join| join.code.clone()),
-        };
+    pub async fn list(&mut self) -> Result<Result<Vec<TableSummary>, Refusal>, Loss> {
+        let request = Request::List { secret: None, code: None };
         self.ask(&request, |reply| if let Reply::Tables { tables } = reply { Some(tables) } else { None }).await
     }
 

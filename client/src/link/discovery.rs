@@ -32,7 +32,7 @@ pub struct Found {
 pub async fn probe(address: Address) -> Option<Found> {
     let ask = async {
         let mut connection = Connection::open(&Route::Network(address.clone()), PROBE_PATIENCE).await.ok()?;
-        let tables = connection.list(None).await.ok()?.unwrap_or_default();
+        let tables = connection.list().await.ok()?.unwrap_or_default();
         Some(Found { address, hello: connection.hello, tables })
     };
     timeout(PROBE_PATIENCE, ask).await.ok()?

@@ -16,8 +16,8 @@ use crate::app::words::sentence;
 const PATIENCE: Duration = Duration::from_secs(1);
 const PAUSE: Duration = Duration::from_millis(200);
 const PAUSE_AFTER_REFUSAL: Duration = Duration::from_secs(1);
-const STILL_HOSTING: &str = "Your seat was resumed elsewhere, but this is still the host. To take the seat back, \
-                             resume it from the list of tables.";
+const STILL_HOSTING: &str =
+    "Your seat was resumed elsewhere, but this is still the host. The list of tables leads back.";
 
 /// Makes `join` lead back to the place that `state` shows.
 pub fn rejoin_after(join: &mut Join, state: &State) {

@@ -32,9 +32,13 @@ pub struct Canvas {
 }
 
 impl Canvas {
+    pub fn is_too_small(&self) -> bool {
+        self.area().width < layout::SMALLEST.width || self.area().height < layout::SMALLEST.height
+    }
+
     pub fn paint(area: Rect, theme: Theme, draw: impl FnOnce(&mut Self)) -> Self {
         let mut canvas = Self { buffer: Buffer::empty(area), cursor: None, spots: Vec::new(), theme };
-        if area.width < layout::SMALLEST.width || area.height < layout::SMALLEST.height {
+        if canvas.is_too_small() {
             canvas.paragraph(area, "Enlarge the window to 40x14 to see the board. q quits.", Style::new());
         } else {
             draw(&mut canvas);

@@ -20,7 +20,7 @@ pub fn draw_replay(canvas: &mut Canvas, replay: &Replay) {
     let mistake = replay.mistake(replay.shown).map(|mistake| &*mistake.text);
     if let Some(text) = replay.notice.or(mistake) {
         let rest = canvas.paragraph(area, text, Style::new().bold());
-        let legend = "\"try\" marks the better columns, and the marked cells are the reason.";
+        let legend = "The better columns are marked, and so are the cells that are the reason.";
         if wrap(legend, rest.width).len() <= rest.height.into() {
             canvas.paragraph(rest, legend, Style::new());
         }
@@ -63,9 +63,10 @@ fn draw_panel(canvas: &mut Canvas, area: Rect, replay: &Replay) -> Rect {
     }
     rest = draw_strip(canvas, rest, replay, roomy);
     if roomy && replay.review.is_some() {
-        let points = match words::list(replay.turning_points(), "and") {
-            points if points.is_empty() => "No move changed the verdict.".into(),
-            points => format!("It turned at move {points}."),
+        let points = match replay.turning_points().collect::<Vec<_>>()[..] {
+            [] => "No move changed the verdict.".into(),
+            [point] => format!("It turned at move {point}."),
+            ref points => format!("It turned at moves {}.", words::list(points, "and")),
         };
         rest = below(canvas.paragraph(rest, &points, Style::new()), 1);
     }

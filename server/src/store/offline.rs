@@ -63,7 +63,8 @@ pub fn free_seats(data: &Path, table: Option<&Name>, seat: Option<Player>) -> Re
         ensure!(!games.is_empty(), "this host has no tables, so there is no seat to free");
         games.sort_by_key(|game| std::cmp::Reverse(game.last_played));
         let latest: Vec<String> = games.iter().take(10).map(describe).collect();
-        bail!("name one of this host's tables. The latest are {}", latest.join(", "));
+        let unknown = table.map_or(String::new(), |name| format!("there is no table \"{name}\"; "));
+        bail!("{unknown}name one of this host's tables. The latest are {}", latest.join(", "));
     };
     let game = &mut games[place];
     let mut freed = Vec::new();

@@ -74,10 +74,12 @@ impl Table {
 
     pub(super) fn claim(&mut self, conn: ConnId, seat: Player, now: Duration) -> Result<Step, Refusal> {
         let chair = self.game.round.chair(seat);
-        let visitor = match self.watchers.get(&conn) {
-            Some(visitor) if self.game.chair_of(visitor.secret).is_none() => visitor,
-            _ => return refuse(ErrorCode::SeatTaken, "You already have a seat at this table."),
+        let Some(visitor) = self.watchers.get(&conn) else {
+            return refuse(ErrorCode::SeatTaken, "You already have a seat at this table.");
         };
+        if self.game.chair_of(visitor.secret).is_some() {
+            return Ok(self.join(conn, visitor.clone(), false));
+        }
         if self.game.holder(chair).is_none() {
             return Ok(self.give_seat(conn, chair, visitor));
         }
