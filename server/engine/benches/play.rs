@@ -53,10 +53,10 @@ fn time_each<T>(boards: &[Board], ask: impl Fn(&mut Engine, &Board) -> Result<T,
 
 /// From the call of `cancel` until the search has returned, at moments spread over its first 50 ms.
 fn cancellation() {
-    let delay = |moment: u64| {
-        let mut settings = Settings::default();
-        settings.book = false;
-        let (mut engine, cancel) = (Engine::new(settings), Cancel::default());
+    let mut settings = Settings::default();
+    settings.book = false;
+    let delay = |engine: &mut Engine, moment: u64| {
+        let cancel = Cancel::default();
         thread::scope(|scope| {
             let search = scope.spawn(|| (engine.score(&Board::default(), &cancel), Instant::now()));
             thread::sleep(Duration::from_micros(250 * moment));
@@ -67,7 +67,11 @@ fn cancellation() {
             returned - cancelled
         })
     };
-    report("cancelling", (0..200).map(delay).collect());
+    report("cancelling on a new table", (0..200).map(|moment| delay(&mut Engine::new(settings), moment)).collect());
+    let mut engine = Engine::new(settings);
+    // Half a second touches every page. The later tries are shorter, or they would add up to the answer.
+    delay(&mut engine, 2000);
+    report("cancelling on a used table", (0..200).map(|moment| delay(&mut engine, moment / 10)).collect());
 }
 
 fn levels() {

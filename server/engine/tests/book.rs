@@ -52,10 +52,16 @@ fn through_eight_discs_it_answers_without_a_search_and_follows_minimax() {
     assert!(!table.is_allocated());
 }
 
+/// The book's positions with that many discs. Past nine, each follows another of them.
+fn booked(discs: i32) -> Vec<Position> {
+    let mut positions = if discs > Book::COMPLETE_DISCS + 1 { next_layer(&booked(discs - 1)) } else { layer(discs) };
+    positions.retain(|&position| Book::EMBEDDED.verdict(position).is_some());
+    positions
+}
+
 fn check_sample(discs: i32, count: usize) {
     let (table, never) = (Table::new(64), Cancel::default());
-    let mut booked = layer(discs);
-    booked.retain(|&position| Book::EMBEDDED.verdict(position).is_some());
+    let mut booked = booked(discs);
     Rng::with_seed(discs as u64).shuffle(&mut booked);
     for &position in &booked[..count] {
         assert_eq!(
@@ -69,13 +75,12 @@ fn check_sample(discs: i32, count: usize) {
 #[test]
 fn a_sample_agrees_with_the_search() {
     check_sample(8, 30);
-    check_sample(9, 5);
+    (9..=13).for_each(|discs| check_sample(discs, 3));
 }
 
 #[test]
 #[ignore = "takes a few minutes"]
 fn a_large_sample_agrees_with_the_search() {
     check_sample(8, 1000);
-    check_sample(9, 200);
-    check_sample(10, 200);
+    (9..=13).for_each(|discs| check_sample(discs, 200));
 }
