@@ -161,7 +161,8 @@ fn taking_over_the_hosting_players_seat_leaves_the_host_running() {
 fn a_watcher_who_names_no_table_gets_one_where_people_play() {
     let (host, data) = (Host::new(), scratch());
     let _busy = Table::new(&host, "den");
-    drop(Table::new(&host, "cellar"));
+    let Table { ann: mut left_alone, .. } = Table::new(&host, "cellar");
+    left_alone.sees(|state| state["players"][1]["online"] == false);
     let _alone = Wire::join(&host, "Dan", json!({"table": "attic"}));
     assert_says(&output_of(data.path(), &["watch", &host.address], ""), &["You are watching Ann and Bob at den"]);
 }
