@@ -75,7 +75,8 @@ fn check_sample(discs: i32, count: usize) {
 #[test]
 fn a_sample_agrees_with_the_search() {
     check_sample(8, 30);
-    (9..=13).for_each(|discs| check_sample(discs, 3));
+    check_sample(9, 5);
+    (10..=13).for_each(|discs| check_sample(discs, 3));
 }
 
 #[test]
