@@ -60,7 +60,7 @@ impl Flow<'_> {
                 Some(reply) = replies.recv() => replay.hear(reply),
                 input = screen.input() => match input? {
                     Input::Key(key) | Input::Click(Spot::Key(key)) => match key {
-                        Key::Esc if self.has_home => return Ok(()),
+                        Key::Esc if !replay.is_outermost => return Ok(()),
                         Key::Char('q') => return Err(Quit.into()),
                         key => replay.key(key),
                     },

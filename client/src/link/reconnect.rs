@@ -36,17 +36,17 @@ pub async fn keep(
 ) -> Option<()> {
     let host = connection.hello.host.clone();
     let report = async |event| signals.send(Signal::Event(event)).await.ok();
-    let (mut reply, mut notice) = (None, None);
+    let mut replies = Vec::new();
     loop {
         let loss = loop {
-            for reply in reply.take().into_iter().chain(notice.take()) {
+            for reply in replies.drain(..) {
                 if let Reply::State(state) = &reply {
                     rejoin_after(&mut join, state);
                 }
                 report(LinkEvent::Reply(Box::new(reply))).await?;
             }
             let outcome = tokio::select! {
-                received = connection.receive() => received.map(|received| reply = Some(received)),
+                received = connection.receive() => received.map(|reply| replies.push(reply)),
                 Some(request) = requests.recv() => connection.send(&request).await,
             };
             if let Err(loss) = outcome {
@@ -64,10 +64,11 @@ pub async fn keep(
             Loss::Dropped => "The link is down.",
         };
         report(LinkEvent::Lost(cause.into())).await?;
-        (connection, reply) = loop {
+        let state;
+        (connection, state) = loop {
             let mut connection = reach(&mut route, &host, &signals).await;
             match connection.join(&join).await {
-                Ok(Ok(state)) => break (connection, Some(Reply::State(state))),
+                Ok(Ok(state)) => break (connection, state),
                 Ok(Err(refusal)) => match refusal.code {
                     ErrorCode::NoSuchTable => join.table = None,
                     ErrorCode::ResumedElsewhere => return report(LinkEvent::Ended(Loss::Replaced.to_string())).await,
@@ -83,7 +84,8 @@ pub async fn keep(
         let sender;
         (sender, requests) = mpsc::unbounded_channel();
         signals.send(Signal::Reconnected(sender)).await.ok()?;
-        notice = keeps_hosting.then(|| Reply::Notice { message: STILL_HOSTING.into() });
+        replies.push(Reply::State(state));
+        replies.extend(keeps_hosting.then(|| Reply::Notice { message: STILL_HOSTING.into() }));
     }
 }
 

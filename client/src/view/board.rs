@@ -160,14 +160,12 @@ fn draw_round_cell(canvas: &mut Canvas, place: Rect, disc: Option<Player>, mark:
     let style = match disc {
         _ if mark == Some(Mark::Noted) => theme.label(HOLE, LIGHT),
         Some(_) if !is_ring && theme.unicode => theme.label(pen, ink),
-
         _ => theme.style(pen, HOLE),
     };
     canvas.put(place.x + place.width / 2, place.y + (place.height - 1) / 2, symbol, style.bold());
     let sides = match mark {
         Some(Mark::Winning) => theme.pick([['┏', '┃', '┗'], ['┓', '┃', '┛']], [['+', '|', '+']; 2]),
         Some(Mark::Doomed) => [[theme.pick('×', '-'); 3]; 2],
-
         _ => return,
     };
     for (x, [top, middle, bottom]) in [place.left(), place.right() - 1].into_iter().zip(sides) {

@@ -18,7 +18,7 @@ use super::files;
 const CACHE_BYTES: u64 = 2 << 20;
 const HEAD_KEY: &[u8] = b"head";
 /// sled's main file, which it also locks.
-const LOG_FILE: &str = "db";
+pub const LOG_FILE: &str = "db";
 const TIME_TO_COME_FREE: Duration = Duration::from_secs(3);
 /// Part of the second that a host has to stop.
 const TIME_TO_CLOSE: Duration = Duration::from_millis(200);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::db::Db;
+use super::db::{Db, LOG_FILE};
 use super::folder::{Folder, Part};
 use super::mark::{Mark, Refused};
 use super::{archive, export, files, record};
@@ -24,6 +24,7 @@ pub fn open(folder: &Folder) -> Result<(Db, Mark, Vec<Game>)> {
 fn open_checked(folder: &Folder) -> Result<(Db, Mark, Vec<Game>)> {
     ensure!(folder.store().exists(), "its files are missing");
     folder.format()?;
+    // Opening waits too, but the files are summed and copied before that.
     Db::wait_until_free(&folder.sled())?;
     let (mark, progress) = Mark::open(&folder.store())?;
     // The mark goes back in time with a store that is restored from a copy; the backup does not.
@@ -42,7 +43,7 @@ fn open_checked(folder: &Folder) -> Result<(Db, Mark, Vec<Game>)> {
 
 /// The checksum of a closed store's files. While they match it, the next start need not copy and check them.
 pub fn seal(folder: &Folder, sequence: u64) -> Result<u32> {
-    if fs::metadata(folder.sled().join("db"))?.len() <= QUICK_TO_CHECK {
+    if fs::metadata(folder.sled().join(LOG_FILE))?.len() <= QUICK_TO_CHECK {
         with_verified_copy(folder, |copy| check_not_older(copy, sequence))?;
     }
     Ok(files::checksum(&folder.sled())?)
