@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { DESKTOP, play, seatTwo } from "./support/browser.js";
+import { eventually } from "./support/wait.js";
 
 test("a press out of turn, or held into the turn, never becomes a drop", async (t) => {
 	const [ann, bob] = await seatTwo(t, DESKTOP);
@@ -57,7 +58,8 @@ test("an offer that has just replaced another cannot be accepted yet", async (t)
 	await ann.page.mouse.down();
 
 	await ann.page.clock.install();
-	await ann.page.clock.pauseAt(Date.now() + 1000);
+	// A slow machine can pass that moment before the page hears of it.
+	await eventually(() => ann.page.clock.pauseAt(Date.now() + 1000));
 	await play([ann, bob], "5", "44");
 	await bob.button("New round").click();
 	await ann.shows("#offer", /Bob asks for a new round/);
@@ -81,6 +83,7 @@ test("resigning takes a confirmation, which Enter declines", async (t) => {
 	await ann.choose("Resign");
 	await ann.button("Yes, resign").click();
 	await bob.shows("#spoken", /Ann resigned\. You win!/);
+	await ann.shows("#spoken", /You resigned/);
 	assert.ok(await ann.button("Undo").isDisabled());
 	assert.deepEqual(ann.sent, ["join", "drop", "resign"]);
 });

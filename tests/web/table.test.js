@@ -37,7 +37,7 @@ test("a third person watches, changes nothing, and later gets an empty seat by a
 	await carol.shows("#news", /You are watching/);
 	await ann.shows("#place", /1 watching/);
 	await carol.column(4).tap();
-	await carol.shows("#news", /watching.+|seat/);
+	await carol.shows("#news", /only the two players/i);
 	await play([ann, bob], "5", "4");
 	await carol.hasBoard("45");
 
