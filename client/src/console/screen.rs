@@ -161,7 +161,7 @@ impl Screen {
                 open.terminal.resize(open.terminal.size().map_err(|_| Quit)?.into())?;
             }
             let input = keyboard::translate(event, |position| open.shown.as_ref()?.spot_at(position))?;
-            // Nothing is dropped or chosen unseen.
+            // No disc is dropped unseen. Letters still work, so that one can quit.
             let is_blind = open.shown.as_ref().is_some_and(Canvas::is_too_small)
                 && matches!(input, Some(Input::Key(Key::Enter | Key::Char(' ' | '1'..='7'))));
             if let Some(input) = input.filter(|_| !is_blind) {
