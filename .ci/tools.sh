@@ -10,8 +10,8 @@ export CARGO_TARGET_DIR=$build
 
 # shellcheck disable=SC2034 # The scripts that source this use them.
 {
-  browser_packages=(firefox-esr:firefox-esr WebKitWebDriver:webkit2gtk-driver xvfb-run:xvfb xauth:xauth)
-  wine_packages=(wine:wine wineserver:wine64 x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32)
+  mingw_package=x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32
+  page_packages=(npm:npm script:bsdutils "${CHROMIUM:-chromium}:chromium")
 }
 
 fail() {
@@ -57,13 +57,6 @@ need_python() {
   fi
   "$tools/python/bin/pip" install --quiet --disable-pip-version-check "$@" >&2
   export PATH=$tools/python/bin:$PATH
-}
-
-# Built without optimisation, which would cost more than it saves.
-need_semver_checks() {
-  CARGO_PROFILE_RELEASE_OPT_LEVEL=0 CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 \
-    CARGO_PROFILE_RELEASE_STRIP=true env -u CARGO_TARGET_DIR \
-    cargo install --quiet --locked --root "$tools" cargo-semver-checks@0.51.0
 }
 
 # need_conda NAME VERSION: unpacks conda-forge's package into $tools/NAME-VERSION.

@@ -52,7 +52,7 @@ impl Import {
         let export = self.open().map_err(|cause| {
             anyhow!("cannot read {}: {cause}. Name a file that `four export` wrote", self.file.display())
         })?;
-        let imported = four_server::import_from(data, self.which.part(), export, self.replace)?;
+        let imported = four_server::import(data, self.which.part(), export, self.replace)?;
         writeln!(io::stdout(), "Imported {} table(s) and {} round(s).", imported.tables, imported.rounds)?;
         if !self.which.solo {
             writeln!(io::stdout(), "{SECRETS_STAY_BEHIND}")?;

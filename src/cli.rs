@@ -8,7 +8,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use four_client::Start;
 
 use crate::flags::Display;
-use crate::{archive, free, history, logging, manual, play, review, serve, solve};
+use crate::{archive, free, guests, history, logging, manual, play, review, serve, solve};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,6 +44,11 @@ enum Command {
     /// Host without a screen; logs go to standard error
     #[command(after_help = "Example:\n  four serve --private --data /srv/four")]
     Serve(serve::Serve),
+    /// See who is at this machine's running host, and decide who may be
+    #[command(
+        after_help = "Examples:\n  four guests\n  four guests remove Eve\n  four guests new-code --data /srv/four"
+    )]
+    Guests(guests::Guests),
     /// Play at a host; without an address, find one on this network
     #[command(after_help = "Examples:\n  four join\n  four join 192.168.1.20 --name Bob --table den")]
     Join(play::Join),
@@ -90,6 +95,7 @@ impl Cli {
             None => play::run(Start::Home, client()?),
             Some(Command::Host(host)) => host.run(client()?),
             Some(Command::Serve(serve)) => serve.run(data()?),
+            Some(Command::Guests(guests)) => guests.run(&data()?),
             Some(Command::Join(join)) => join.run(client()?),
             Some(Command::Watch(visit)) => visit.run(Start::Watch, client()?),
             Some(Command::Local(local)) => local.run(client()?),

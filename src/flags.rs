@@ -21,11 +21,7 @@ pub struct Display {
 
 impl Display {
     pub fn options(&self, data: PathBuf) -> Options {
-        let mut options = Options::default();
-        options.data = data;
-        options.plain = self.plain;
-        options.no_animation = self.no_animation;
-        options
+        Options { data, plain: self.plain, no_animation: self.no_animation, ..Options::default() }
     }
 }
 
@@ -47,7 +43,7 @@ impl Seating {
 }
 
 #[derive(Args)]
-pub struct Contest {
+pub struct MatchAndClock {
     /// Play a match of 1 to 99 rounds, if the opponent agrees
     #[arg(long, value_name = "N", value_parser = rounds)]
     best_of: Option<BestOf>,
@@ -56,7 +52,7 @@ pub struct Contest {
     clock: Option<TimeControl>,
 }
 
-impl Contest {
+impl MatchAndClock {
     pub fn apply(self, options: &mut Options) {
         let terms = Terms { best_of: self.best_of, clock: self.clock };
         options.terms = (terms != Terms::default()).then_some(terms);
@@ -93,21 +89,21 @@ pub struct Hosting {
 
 impl From<Hosting> for HostOptions {
     fn from(flags: Hosting) -> Self {
-        let mut options = Self::default();
-        options.ip = flags.listen.map(|address| address.ip());
-        options.port = flags.listen.map(|address| address.port());
-        options.advertise = flags.advertise;
-        options.allow_names = flags.allow_name;
-        options.max_rate = flags.max_rate;
-        options.private = flags.private;
-        options.no_announce = flags.no_announce;
-        options.no_hints = flags.no_hints;
-        options.allow_any_peer = flags.allow_any_peer;
-        options
+        Self {
+            ip: flags.listen.map(|address| address.ip()),
+            port: flags.listen.map(|address| address.port()),
+            advertise: flags.advertise,
+            allow_names: flags.allow_name,
+            max_rate: flags.max_rate,
+            private: flags.private,
+            no_announce: flags.no_announce,
+            no_hints: flags.no_hints,
+            allow_any_peer: flags.allow_any_peer,
+        }
     }
 }
 
-/// Parses one of the protocol's numbered types, such as a level or a player.
+/// Parses one of the protocol's numbered types, such as a player.
 pub fn numbered<T: TryFrom<u8, Error = String>>(text: &str) -> Result<T, String> {
     text.trim().parse::<u8>().map_err(|_| "give a small whole number; --help has the range".to_string())?.try_into()
 }

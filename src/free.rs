@@ -24,8 +24,13 @@ impl Free {
         if freed.is_empty() {
             writeln!(io::stdout(), "That was free already.")?;
         }
-        for name in freed {
-            writeln!(io::stdout(), "{name}'s seat is free. The next player to sit there gets its results.")?;
+        for seat in freed {
+            let next = if seat.waits_for_name {
+                "The next player with that name gets it, with its results"
+            } else {
+                "Nothing was played, so anyone may take it"
+            };
+            writeln!(io::stdout(), "{}'s seat is free. {next}.", seat.name)?;
         }
         Ok(())
     }

@@ -26,7 +26,7 @@ impl History {
         let mut out = BufWriter::new(io::stdout().lock());
         if self.json {
             writeln!(out, "{}", serde_json::to_string_pretty(&history.rounds)?)?;
-        } else if history.rounds.is_empty() {
+        } else if history.rounds.is_empty() && (history.totals.is_empty() || !self.totals) {
             writeln!(out, "No finished rounds yet.")?;
         } else if self.totals {
             history.head_to_head().iter().try_for_each(|pair| writeln!(out, "{pair}"))?;

@@ -1,4 +1,7 @@
 //! Logs go to standard error, as `RUST_LOG` says.
+//!
+//! The queue is not `tracing-appender`'s, which drops lines without a word in the log, and prints to standard output
+//! when it is stopped while full.
 
 use std::io::{self, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};

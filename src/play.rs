@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use clap::Args;
-use four_client::{Address, Options, Start};
+use four_client::{Address, KeyPrefix, Options, Start};
 use four_protocol::{Level, Moves, Name, Player};
 
 use crate::backend::InProcess;
-use crate::flags::{Contest, Hosting, Seating, numbered, unfinished_position};
+use crate::flags::{Hosting, MatchAndClock, Seating, numbered, unfinished_position};
 use crate::signals;
 
 pub fn run(start: Start, options: Options) -> Result<()> {
@@ -19,7 +19,7 @@ pub struct Host {
     #[command(flatten)]
     seating: Seating,
     #[command(flatten)]
-    contest: Contest,
+    terms: MatchAndClock,
     #[command(flatten)]
     hosting: Hosting,
 }
@@ -27,7 +27,7 @@ pub struct Host {
 impl Host {
     pub fn run(self, mut options: Options) -> Result<()> {
         self.seating.apply(&mut options);
-        self.contest.apply(&mut options);
+        self.terms.apply(&mut options);
         run(Start::Host(self.hosting.into()), options)
     }
 }
@@ -41,16 +41,17 @@ pub struct Visit {
     /// The code of a private host [default: ask, if it is needed]
     #[arg(long)]
     code: Option<String>,
+    /// The key that the host must have: at least 20 digits of what `four guests` shows there [default: the key that it had last time]
+    #[arg(long, value_name = "FINGERPRINT")]
+    key: Option<KeyPrefix>,
 }
 
 impl Visit {
     pub fn run(self, start: fn(Option<Address>) -> Start, mut options: Options) -> Result<()> {
         self.seating.apply(&mut options);
         options.code = self.code;
-        let address = match self.address {
-            Some(text) => Some(text.parse()?),
-            None => None,
-        };
+        options.key = self.key;
+        let address = self.address.map(|text| text.parse()).transpose()?;
         run(start(address), options)
     }
 }
@@ -60,12 +61,12 @@ pub struct Join {
     #[command(flatten)]
     visit: Visit,
     #[command(flatten)]
-    contest: Contest,
+    terms: MatchAndClock,
 }
 
 impl Join {
     pub fn run(self, mut options: Options) -> Result<()> {
-        self.contest.apply(&mut options);
+        self.terms.apply(&mut options);
         self.visit.run(Start::Join, options)
     }
 }
@@ -79,7 +80,7 @@ pub struct Local {
     #[arg(long, value_name = "NAME")]
     second_name: Option<Name>,
     #[command(flatten)]
-    contest: Contest,
+    terms: MatchAndClock,
     /// Practise from the position after these moves; nothing is saved
     #[arg(long, value_name = "MOVES", value_parser = unfinished_position, conflicts_with_all = ["best_of", "clock"])]
     from: Option<Moves>,
@@ -89,15 +90,15 @@ impl Local {
     pub fn run(self, mut options: Options) -> Result<()> {
         options.name = self.name;
         options.from = self.from;
-        self.contest.apply(&mut options);
+        self.terms.apply(&mut options);
         run(Start::Local { partner: self.second_name }, options)
     }
 }
 
 #[derive(Args)]
 pub struct Computer {
-    /// From 1, which a child can beat, to 5, which is perfect [default: as last time, or 2]
-    #[arg(long, value_parser = numbered::<Level>, value_name = "1-5")]
+    /// From 0, nearly random, to 5, perfect; auto follows your results [default: as last time, or auto]
+    #[arg(long, value_name = "0-5|auto")]
     level: Option<Level>,
     /// 1 to start, 2 to let the computer start; an unfinished round is resumed first
     #[arg(long, value_parser = numbered::<Player>, value_name = "1|2")]
@@ -106,7 +107,7 @@ pub struct Computer {
     #[arg(long)]
     name: Option<Name>,
     #[command(flatten)]
-    contest: Contest,
+    terms: MatchAndClock,
     /// Practise from the position after these moves, where you have the move; nothing is saved
     #[arg(long, value_name = "MOVES", value_parser = unfinished_position)]
     #[arg(conflicts_with_all = ["best_of", "clock", "seat"])]
@@ -117,7 +118,7 @@ impl Computer {
     pub fn run(self, mut options: Options) -> Result<()> {
         options.name = self.name;
         options.from = self.from;
-        self.contest.apply(&mut options);
+        self.terms.apply(&mut options);
         run(Start::Computer { level: self.level, seat: self.seat }, options)
     }
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use four_client::{Address, HostOptions, Invitation};
-use four_protocol::Name;
+use four_protocol::{Fingerprint, Name};
 
 use crate::flags::Hosting;
 use crate::{backend, logging, signals};
@@ -30,11 +30,11 @@ impl Serve {
     pub fn run(self, data: PathBuf) -> Result<()> {
         signals::run_until_stopped(async {
             let options = HostOptions::from(self.hosting);
-            let host = backend::start_host(&data, &options)?;
+            let host = backend::start_host(&data, &options, None)?;
             let addresses = Address::for_invitation(options.advertise.as_deref(), &host.addresses());
             tracing::info!("host {} is up, and saves to {:?}", host.id(), data);
-            if let Some(invitation) = Invitation::new(&addresses, self.table.as_ref(), host.code()) {
-                logging::write(describe(&invitation).as_bytes());
+            if let Some(invitation) = Invitation::new(&addresses, self.table.as_ref(), host.code().as_deref()) {
+                logging::write(describe(&invitation, host.fingerprint()).as_bytes());
             }
             std::future::pending().await
         })?;
@@ -43,7 +43,7 @@ impl Serve {
     }
 }
 
-fn describe(invitation: &Invitation) -> String {
+fn describe(invitation: &Invitation, key: Option<Fingerprint>) -> String {
     let mut lines = invitation.qr_lines();
     if enable_escape_codes() {
         lines = lines.iter().map(|line| in_black_and_white(line)).collect();
@@ -52,6 +52,8 @@ fn describe(invitation: &Invitation) -> String {
     lines.push(format!("From a browser:  {}", invitation.url));
     lines.extend(invitation.code.iter().map(|code| format!("Private code:    {code}")));
     lines.extend(invitation.alternatives.iter().take(3).map(|address| format!("Other address:   {address}")));
+    lines.extend(key.map(|key| format!("Key:             {key}")));
+    lines.push("To see who is here, or to remove someone: four guests".into());
     lines.join("\n") + "\n"
 }
 

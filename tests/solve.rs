@@ -50,6 +50,47 @@ fn an_exact_score_counts_the_winners_discs() {
 }
 
 #[test]
+fn columns_gives_seven_fields_for_the_player_who_moves() {
+    assert_prints(solve(&["--columns"], "6477\n"), "6477 -1 -1 -1 0 -1 -1 -1\n");
+    assert_prints(solve(&["--columns", "--exact", "444444121213"], ""), "444444121213 15 13 13 - 12 12 12\n");
+}
+
+#[test]
+fn from_zero_reads_and_writes_columns_0_to_6() {
+    let lines = "3344\n0 1 0 1 0 1\n[3, 3, 4, 4],1\nhttps://example.org/?moves=3344\nd1 d2 e1 e2\n010101 0\n";
+    let answers = "3344 18\n010101 18\n3344 18\n3344 18\n3344 18\n010101 18\n";
+    assert_prints(solve(&["--from-zero", "--exact"], lines), answers);
+    let refused = solve(&["--from-zero"], "447\n3333333\n").stderr;
+    for cause in ["'7', which is not a column from 0 to 6", "column 3 is full", "leave out --from-zero"] {
+        assert!(refused.contains(cause), "{refused}");
+    }
+    assert!(solve(&["3302"], "").stderr.contains("for columns 0 to 6, add --from-zero"));
+}
+
+#[test]
+fn a_board_in_place_of_moves_is_named_as_one() {
+    let cells = format!("{}1, 2, 1, 2, 1, 2, 1", "0, ".repeat(35));
+    let boards = [
+        format!("{}x,o,{}win", "b,".repeat(12), "b,".repeat(28)),
+        format!("{{\"board\": [{cells}], \"score\": -2, \"move score\": [1, 1, 1, 1, 1, 1, 1]}}"),
+        format!("{{\"step\": 7, \"board\": [\n{}\n]}}", cells.replace(' ', "\n")),
+        format!("1 2 {}-1.0", "0 ".repeat(40)),
+        format!("{}...XO..", "......./".repeat(5)),
+        format!("{}| . . O X . . . |\n+---------------+\n  1 2 3 4 5 6 7", "| . . . . . . . |\n".repeat(5)),
+        format!("{}2 1 1 2 2 1 1", "0 0 0 0 0 0 0\n".repeat(5)),
+        format!("{}⚪⚪🟡🔴⚪⚪⚪", "⚪⚪⚪⚪⚪⚪⚪\n".repeat(5)),
+    ];
+    for board in boards {
+        let run = solve(&[], format!("{board}\n4455\n"));
+        assert_eq!((run.code, &*run.stdout), (Some(1), "4455 1\n"), "{board}");
+        let named = "these are the cells of a board, not the columns in the order played";
+        assert!(run.stderr.lines().all(|line| line.ends_with(named)), "{board}\n{}", run.stderr);
+    }
+    assert!(solve(&[&". . . . . . .\n. . X O . . .\n".repeat(3).replace('X', "1")], "").stderr.contains("a board"));
+    assert_prints(solve(&[], format!("4455\t{cells}\n1 2 1 2 2 1 1\n")), "4455 1\n1212211 1\n");
+}
+
+#[test]
 fn the_book_changes_no_verdict() {
     let positions = "44443322\n12345671\n4453362\n";
     assert_prints(solve(&["--no-book"], positions), &solve(&[], positions).stdout);
@@ -59,15 +100,23 @@ fn the_book_changes_no_verdict() {
 fn it_reads_files_as_people_save_them() {
     let text = "\u{feff}4 -1 anything\r\n\r\n \t\r\n# openings\r\n  3\t0\r\"1\",1\n,,\n\u{feff}44;x";
     let utf16 = |bytes: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
-    let unmarked = text.trim_start_matches('\u{feff}');
     let latin1 = b"4 caf\xe9\n3\n1\n44\n".to_vec();
     let long_lines = format!("4 {0}\n{1}3\n1\n44", "x".repeat(100_000), " ".repeat(5000)).into_bytes();
     let (little, big) = (u16::to_le_bytes, u16::to_be_bytes);
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("my positions.txt");
-    for bytes in [text.into(), utf16(little, text), utf16(big, text), utf16(little, unmarked), latin1, long_lines] {
+    for bytes in [text.into(), utf16(little, text), utf16(big, text), latin1, long_lines] {
         std::fs::write(&path, bytes).unwrap();
         assert_prints(solve(&[path.to_str().unwrap()], ""), "4 -1\n3 0\n1 1\n44 1\n");
+    }
+}
+
+#[test]
+fn utf16_without_a_byte_order_mark_is_refused_once_with_the_cause() {
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let run = solve(&[], "4\r\n3\r\n".encode_utf16().flat_map(bytes).collect::<Vec<_>>());
+        assert_eq!((run.code, &*run.stdout, run.stderr.lines().count()), (Some(1), "", 1));
+        assert!(run.stderr.contains("UTF-16 without a byte order mark"), "{}", run.stderr);
     }
 }
 
@@ -88,9 +137,10 @@ fn a_bad_line_is_reported_with_its_move_and_the_rest_go_on() {
         "line 6: move 8 cannot be played: the round is already over",
         "line 7: move 42 fills the board, so nothing is left to solve",
         "line 8: move 1 is missing; start the line with the columns played, such as 4453",
-        "line 9: move 4 has a 0, but columns and rows are counted from 1",
+        "line 9: move 4 has a 0, but columns are counted from 1",
         "line 10: 531 could be more moves or another field; write the moves together, such as 4453, and a tab before a field",
         "line 11: move 1 is missing; start the line with the columns played, such as 4453",
+        "standard input has a 0 in it, so its other lines were probably misread as well; for columns 0 to 6, add --from-zero",
     ];
     assert_eq!(run.stderr.lines().collect::<Vec<_>>(), expected);
 }

@@ -1,4 +1,4 @@
-//! The source files form no cycle. A `mod` line counts as a use, so nothing can use its crate's root or its parent.
+//! The source files form no cycle. A module may use its parent, so such a use does not count.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -50,9 +50,8 @@ fn rust_graph(root: &Path) -> Graph {
             }
             (0..=target.len()).rev().find_map(|length| modules.get(&target[..length])).unwrap().clone()
         });
-        let children =
-            modules.iter().filter(|(other, _)| other.split_last().is_some_and(|(_, parent)| parent == module));
-        graph.insert(file.clone(), used.chain(children.map(|(_, child)| child.clone())).collect());
+        let is_parent = |other: &PathBuf| module.starts_with(&module_of(other));
+        graph.insert(file.clone(), used.filter(|other| !is_parent(other)).collect());
     }
     graph
 }
@@ -90,12 +89,15 @@ fn no_file_of_a_crate_or_of_the_page_is_in_a_cycle() {
 }
 
 #[test]
-fn an_import_from_the_root_is_found() {
+fn a_cycle_is_found_and_a_use_of_the_parent_is_none() {
     let folder = tempfile::tempdir().unwrap();
-    for (name, text) in
-        [("lib.rs", "mod a; mod b; pub struct Root;"), ("a.rs", "use crate::{b::B, Root};"), ("b.rs", "")]
-    {
+    for (name, text) in [
+        ("lib.rs", "mod a; mod b; mod c; use crate::c::C; pub struct Root;"),
+        ("a.rs", "use crate::{b::B, Root};"),
+        ("b.rs", "use super::a::A;"),
+        ("c.rs", "use crate::Root;"),
+    ] {
         fs::write(folder.path().join(name), text).unwrap();
     }
-    assert_eq!(files_in_cycles(rust_graph(folder.path())), ["a.rs", "lib.rs"].map(|name| folder.path().join(name)));
+    assert_eq!(files_in_cycles(rust_graph(folder.path())), ["a.rs", "b.rs"].map(|name| folder.path().join(name)));
 }

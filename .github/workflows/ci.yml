@@ -22,7 +22,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-24.04, tests: cargo test --locked --workspace && .ci/promises }
+          - { os: ubuntu-24.04, tests: cargo test --locked --workspace }
           - { os: ubuntu-24.04-arm, tests: cargo test --locked --workspace }
           - { os: macos-15, tests: cargo test --locked --workspace }
           - { os: windows-2025, tests: .ci/test-windows }
@@ -31,10 +31,7 @@ jobs:
     steps:
       # Snapshots and sample data are compared byte for byte.
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
-        with:
-          # .ci/promises builds the released commit.
-          fetch-depth: 0
+      - uses: actions/checkout@v6
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: ${{ matrix.tests }}
 
@@ -51,12 +48,12 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target ${{ matrix.target }}
       - run: |
           archive=$(.ci/release ${{ matrix.target }})
           .ci/unpack "$archive"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: target/dist/*
@@ -77,7 +74,7 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 10
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: ${{ matrix.target }}
       - run: |
@@ -93,7 +90,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - run: |

@@ -3,16 +3,14 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
-use four_protocol::{Lesson, Level, Moment, MomentKind, Moves, Name, Player, Puzzle, Reply, Request, Review, Tip};
+use anyhow::Result;
+use four_protocol::{Fingerprint, GameId};
 use serde::{Deserialize, Serialize};
 use tokio::io::DuplexStream;
-use tokio::sync::mpsc;
 
 /// How to host. It is saved, so that "resume" hosts in the same way again.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct HostOptions {
     pub ip: Option<std::net::IpAddr>,
     pub port: Option<u16>,
@@ -44,12 +42,9 @@ impl HostOptions {
     }
 }
 
-/// Keeps a review going until it is dropped.
-pub type Reviewing = Box<dyn Send>;
-
 pub trait Backend {
-    /// Starts a host that others can join.
-    fn host(&self, options: &HostOptions) -> Result<Arc<dyn LocalHost>>;
+    /// Starts a host that others can join. With `only_for`, all but the people of that game need its code.
+    fn host(&self, options: &HostOptions, only_for: Option<GameId>) -> Result<Arc<dyn LocalHost>>;
 
     /// Starts a host that opens no port.
     fn solo(&self) -> Result<Arc<dyn LocalHost>>;
@@ -57,49 +52,8 @@ pub trait Backend {
     /// Where a host on the same data folder listens, or did before it crashed.
     fn nearby_host(&self) -> Option<SocketAddr>;
 
-    /// Sends `thinking` replies, and then a `review` or an `error`.
-    fn review(&self, moves: &Moves, names: [String; 2], replies: mpsc::UnboundedSender<Reply>) -> Result<Reviewing>;
-
-    /// Answers a `lesson` or a `try` as a host would. By default a lesson holds the mistakes of [`Self::review`].
-    fn teach(&self, question: Request, replies: mpsc::UnboundedSender<Reply>) -> Result<Reviewing> {
-        let Request::Lesson { moves, names, .. } = question else { bail!("this program's engine cannot judge a try") };
-        let (sender, mut reviews) = mpsc::unbounded_channel();
-        let reviewing = self.review(&moves, names.map(|name| name.to_string()), sender)?;
-        tokio::spawn(async move {
-            while let Some(reply) = reviews.recv().await {
-                _ = replies.send(if let Reply::Review(review) = reply {
-                    Reply::Lesson(lesson_of(review))
-                } else {
-                    reply
-                });
-            }
-        });
-        Ok(reviewing)
-    }
-
-    /// An easy puzzle that teaches `tip`.
-    fn puzzle(&self, _tip: Tip, _seed: u64) -> Option<Puzzle> {
-        None
-    }
-
     /// Starts a host that opens no port and leaves nothing behind.
-    fn scratch(&self) -> Result<Arc<dyn LocalHost>> {
-        bail!("this program cannot start from a position")
-    }
-}
-
-fn lesson_of(review: Review) -> Lesson {
-    let mut lesson = Lesson::default();
-    lesson.moves = review.moves;
-    for (earlier, step) in (0..).zip(review.steps) {
-        let Some(mistake) = step.mistake else { continue };
-        let mut moment = Moment::new(earlier + 1, Player::after(earlier.into()), MomentKind::Deep, mistake.text);
-        moment.better = mistake.better;
-        moment.cells = mistake.cells;
-        lesson.moments.push(moment);
-        lesson.leading += 1;
-    }
-    lesson
+    fn scratch(&self) -> Result<Arc<dyn LocalHost>>;
 }
 
 /// A host inside this process. It stops when it is dropped.
@@ -110,15 +64,15 @@ pub trait LocalHost: Send + Sync {
     /// Where others can reach it, the likeliest first.
     fn addresses(&self) -> Vec<SocketAddr>;
 
-    fn code(&self) -> Option<&str>;
+    /// `None` where no port is open.
+    fn fingerprint(&self) -> Option<Fingerprint>;
+
+    /// Why others cannot find it without its address.
+    fn announce_error(&self) -> Option<&str>;
 
     /// How many others are connected.
     fn guests(&self) -> usize;
 
     /// Where another host with this one's id is running, as after a data folder was copied.
-    fn twin(&self) -> Option<SocketAddr> {
-        None
-    }
-
-    fn seat_computer(&self, table: Name, level: Level) -> Result<()>;
+    fn twin(&self) -> Option<SocketAddr>;
 }

@@ -1,21 +1,25 @@
 //! How a friend gets to this table: a command, a URL and its QR code.
 
-use four_protocol::Name;
+use four_protocol::{Name, Status};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use qrcode::{Color, EcLevel, QrCode};
 
 use crate::link::Address;
+use crate::table_view::TableView;
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 /// Light modules around the code. The standard asks for four, which would not fit into 80x24.
 const QUIET_ZONE: usize = 2;
+/// The table that a host makes first. While a player waits there, a friend need not type its name.
+const FIRST_TABLE: &str = "table-1";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Invitation {
     pub command: String,
     pub url: String,
     pub code: Option<String>,
+    /// The host is private, and whoever invites was let in without its code, or before it changed.
+    pub lacks_code: bool,
     /// Further addresses of the same host.
     pub alternatives: Vec<Address>,
     /// The address works only on this machine.
@@ -40,9 +44,24 @@ impl Invitation {
             command,
             url,
             code: code.map(String::from),
+            lacks_code: false,
             alternatives: alternatives.to_vec(),
             loopback: address.is_loopback(),
         })
+    }
+
+    /// From a player or a watcher, to where they are.
+    pub(crate) fn to_table(addresses: &[Address], view: &TableView) -> Option<Self> {
+        let state = &view.state;
+        let code = state.code.as_deref();
+        // Whoever is invited to a game against the computer could only watch it.
+        let is_for_two = view.is_at_a_table() && !view.is_against_computer();
+        let mut invitation = Self::new(addresses, is_for_two.then_some(&state.table), code)?;
+        invitation.lacks_code = state.private && code.is_none();
+        if state.status == Status::Waiting && state.you.is_some() && *state.table == *FIRST_TABLE {
+            invitation.command = Self::new(addresses, None, code)?.command;
+        }
+        Some(invitation)
     }
 
     /// The URL's QR code, with its quiet zone; `true` is a light module.

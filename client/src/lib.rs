@@ -1,33 +1,33 @@
 //! The terminal client of Four in a Row. It draws what a host sends and holds no rules.
 
-mod app;
 mod backend;
 mod coach;
 mod console;
+mod drawing;
 #[cfg(test)]
 mod fixtures;
+mod flow;
+mod full_screen;
 mod invitation;
+mod keeper;
+mod line_mode;
 mod link;
-mod plain;
 mod saved;
-mod screens;
 mod session;
 mod table_view;
 mod text;
-mod text_lines;
-mod view;
 
-pub use backend::{Backend, HostOptions, LocalHost, Reviewing};
+pub use backend::{Backend, HostOptions, LocalHost};
+pub use flow::{Options, Start, run};
 pub use invitation::Invitation;
-pub use link::Address;
+pub use link::{Address, KeyPrefix, manage};
 pub use saved::{History, PastRound, read_history};
-pub use screens::{Options, Start, run};
 
-/// For this workspace's command line and simulation. Not a stable interface.
-#[doc(hidden)]
+/// For this workspace's simulation.
 pub mod internals {
+    pub use crate::keeper::Keeper;
     pub use crate::link::{LinkEvent, rejoin_after};
+    pub use crate::saved::{Change, KeptGame, Memory};
     pub use crate::session::Session;
     pub use crate::table_view::Mode;
-    pub use crate::text_lines::{InputLine, KEPT_BYTES, TextLines};
 }

@@ -25,10 +25,10 @@ from selenium.webdriver.support.wait import WebDriverWait
 from terminal import PATIENCE_SECONDS, Terminal, render
 
 HERE = Path(__file__).parent
-MOVES = "75654433636622"
+MOVES = "44454232443322"
 """Ann's last disc lets Bob land on top of it."""
 PHONE_PICTURE_AFTER = 11
-BETTER_COLUMN = "4"
+BETTER_COLUMN = "3"
 SECONDS_FOR_A_MOVE = 0.55
 
 

@@ -1,5 +1,6 @@
 """Runs `four` in tmux, and draws its screen as a picture."""
 
+import re
 import shlex
 import subprocess
 import time
@@ -12,11 +13,12 @@ WIDTH, HEIGHT = 12, 24
 """Of one character, in pixels."""
 MARGIN = 16
 INK, PAPER = "#dcdfe4", "#14161b"
-FAINT_INK = "139;144;153"
+FAINT_INK = "#8b9099"
 PATIENCE_SECONDS = 20
 
-HALF_BLOCKS = {"▀": (0, HEIGHT // 2), "▄": (HEIGHT // 2, HEIGHT)}
-"""Their top and bottom. Most terminals draw these themselves, without a font."""
+BLOCKS = {block: (0.0, 1 - eighths / 8, 1.0, 1.0) for eighths, block in enumerate("▁▂▃▄▅▆▇", 1)}
+BLOCKS |= {"▌": (0, 0, 0.5, 1), "▐": (0.5, 0, 1, 1)}
+"""Their left, top, right and bottom, in shares of a character. Most terminals draw these themselves, without a font."""
 
 
 class Terminal:
@@ -34,7 +36,7 @@ class Terminal:
 
     def wait_for(self, text: str) -> None:
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while text not in self.tmux("capture-pane", "-p"):
+        while text not in " ".join(self.tmux("capture-pane", "-p").split()):
             if time.monotonic() > deadline:
                 raise TimeoutError(f"the terminal never showed {text!r}")
             time.sleep(0.02)
@@ -54,9 +56,8 @@ def colour(name: str, default: str) -> str:
 
 def render(capture: str) -> Image.Image:
     screen = pyte.Screen(COLUMNS, ROWS)
-    # pyte does not know faint text.
-    for faint, reset in (("\x1b[2m", ""), ("\x1b[0;2m", "0;")):
-        capture = capture.replace(faint, f"\x1b[{reset}38;2;{FAINT_INK}m")
+    # pyte does not know faint text, so an attribute that the game never uses stands for it.
+    capture = re.sub(r"\x1b\[((?:0;)?)2([;m])", "\x1b[" + r"\g<1>9\2", capture)
     pyte.Stream(screen).feed(capture.removesuffix("\n").replace("\n", "\r\n"))
     fonts = [ImageFont.truetype(f"DejaVuSansMono{weight}.ttf", 20) for weight in ("", "-Bold")]
     image = Image.new("RGB", (COLUMNS * WIDTH + 2 * MARGIN, ROWS * HEIGHT + 2 * MARGIN), PAPER)
@@ -65,11 +66,17 @@ def render(capture: str) -> Image.Image:
         for column in range(COLUMNS):
             cell = screen.buffer[row][column]
             ink, paper = colour(cell.fg, INK), colour(cell.bg, PAPER)
+            if cell.reverse:
+                ink, paper = paper, ink
+            elif cell.strikethrough:
+                ink = FAINT_INK
             x, y = MARGIN + column * WIDTH, MARGIN + row * HEIGHT
             draw.rectangle((x, y, x + WIDTH - 1, y + HEIGHT - 1), paper)
-            if cell.data in HALF_BLOCKS:
-                top, bottom = HALF_BLOCKS[cell.data]
-                draw.rectangle((x, y + top, x + WIDTH - 1, y + bottom - 1), ink)
+            if cell.data in BLOCKS:
+                left, top, right, bottom = BLOCKS[cell.data]
+                draw.rectangle(
+                    (x + left * WIDTH, y + top * HEIGHT, x + right * WIDTH - 1, y + bottom * HEIGHT - 1), ink
+                )
             else:
                 draw.text((x, y), cell.data, ink, fonts[cell.bold])
     return image

@@ -1,8 +1,12 @@
 //! What the engine tells players.
 
+use std::cmp::Ordering;
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
-use crate::board::{COLUMNS, Cell, Column, Moves, Player, numbered};
+use crate::board::{COLUMNS, Cell, Column, Moves, Player};
+use crate::result::Reason;
 use crate::text::Text;
 
 /// How a position or a move ends with perfect play, for the player who moves.
@@ -15,14 +19,53 @@ pub enum Verdict {
     Win,
 }
 
-numbered!(
-    /// The computer's strength, from 1 (a child can beat it) to 5 (perfect).
-    Level, "the level", 5
-);
+/// What a column is worth to the player who drops there. It reads "wins in 12", "draws" or "loses in 9".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Value {
+    pub verdict: Verdict,
+    /// The winner's moves until four, that drop included if it is theirs. `None` for a draw, and while not yet known.
+    pub moves: Option<u8>,
+}
 
-impl Level {
-    pub const fn title(self) -> &'static str {
-        ["Beginner", "Casual", "Club", "Expert", "Perfect"][self.index()]
+impl Value {
+    /// Of a move that follows `discs` others and has this score: 22 minus the discs that the winner will have played,
+    /// negative for a loss, or 0.
+    pub fn of_score(discs: usize, score: i8) -> Self {
+        let (verdict, played) = match score {
+            1.. => (Verdict::Win, discs / 2),
+            0 => return Self { verdict: Verdict::Draw, moves: None },
+            ..0 => (Verdict::Loss, discs.div_ceil(2)),
+        };
+        Self { verdict, moves: Some(22 - score.unsigned_abs() - played as u8) }
+    }
+
+    pub fn is_exact(self) -> bool {
+        self.verdict == Verdict::Draw || self.moves.is_some()
+    }
+}
+
+/// A quicker win and a slower loss are better. An end that is not yet known counts as far off.
+impl Ord for Value {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let longer = self.moves.unwrap_or(u8::MAX).cmp(&other.moves.unwrap_or(u8::MAX));
+        self.verdict.cmp(&other.verdict).then(if self.verdict == Verdict::Win { longer.reverse() } else { longer })
+    }
+}
+
+impl PartialOrd for Value {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self.verdict {
+            Verdict::Win => "wins",
+            Verdict::Draw => "draws",
+            Verdict::Loss => "loses",
+        })?;
+        self.moves.map_or(Ok(()), |moves| write!(f, " in {moves}"))
     }
 }
 
@@ -31,80 +74,66 @@ impl Level {
 pub struct Hint {
     /// The verdict of dropping in each column; null for a full one.
     pub columns: [Option<Verdict>; COLUMNS],
+    /// For each column that wins or loses, the winner's moves until four. Null also where that is not yet known.
+    pub four_in: [Option<u8>; COLUMNS],
     pub best: Column,
     pub why: Text,
     /// The cells that `why` speaks of.
     pub cells: Vec<Cell>,
+    /// As `four_in`, but only for the columns that lose in 1 to 4.
+    pub loses_within: [Option<u8>; COLUMNS],
 }
 
+impl Hint {
+    /// `None` for a full column.
+    pub fn values(&self) -> [Option<Value>; COLUMNS] {
+        std::array::from_fn(|index| Some(Value { verdict: self.columns[index]?, moves: self.four_in[index] }))
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.values().into_iter().flatten().all(Value::is_exact)
+    }
+}
+
+/// What the coach says of any position.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Review {
+pub struct Analysis {
     pub moves: Moves,
-    /// One for each move.
-    pub steps: Vec<Step>,
+    /// For the player to move; null once the round is over.
+    pub hint: Option<Hint>,
+    /// The four on the board, if there is one.
+    pub winning: Vec<Cell>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Step {
-    /// Who wins with perfect play after this move; null for a draw. Before the first move it is Player 1.
-    pub leader: Option<Player>,
-    /// Set where the move changed the verdict.
-    pub mistake: Option<Mistake>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Mistake {
-    /// The columns that would have kept the verdict.
-    pub better: Vec<Column>,
-    /// The strategy tip that explains it, where one does.
-    pub tip: Option<Tip>,
-    /// The cells that `text` speaks of.
-    pub cells: Vec<Cell>,
-    pub text: Text,
+impl Analysis {
+    /// One that is not is followed by one that is.
+    pub fn is_exact(&self) -> bool {
+        self.hint.as_ref().is_none_or(Hint::is_exact)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Tip {
     Centre,
     Block,
     DoubleThreat,
     LandingSpace,
     Diagonal,
-    /// A tip from a later version.
-    #[serde(other)]
-    #[cfg_attr(feature = "schema", schemars(skip))]
-    Unknown,
-}
-
-/// A hint, with how soon each column loses.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Advice {
-    pub hint: Hint,
-    /// For each column, the discs that the opponent then needs to force a four: 1 (at once) to 4. Null for a column
-    /// that holds out longer, does not lose or is full.
-    pub loses_within: [Option<u8>; COLUMNS],
-}
-
-impl Advice {
-    pub fn new(hint: Hint, loses_within: [Option<u8>; COLUMNS]) -> Self {
-        Self { hint, loses_within }
-    }
 }
 
 /// What a round has to teach.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub struct Lesson {
     pub moves: Moves,
+    /// How the round ended; null if it has not.
+    pub reason: Option<Reason>,
+    pub winner: Option<Player>,
+    /// For each move, who then wins with perfect play; null for a draw. Before the first move it is Player 1.
+    pub leaders: Vec<Option<Player>>,
     /// The number of the move that decided the round, if one did. Its moment is the first.
     pub key: Option<u8>,
     /// In the order to show: the leading ones, then the rest in the order played.
@@ -119,16 +148,17 @@ pub struct Lesson {
 /// One move that is worth a look.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub struct Moment {
     /// Counted from 1.
     #[serde(rename = "move")]
     pub number: u8,
     pub by: Player,
     pub kind: MomentKind,
+    /// What to ask on the position before the move, so that a learner can think first. Null for one that was well played.
+    pub task: Option<Text>,
     /// Every column that would have done the job. Empty for a move that was well played.
     pub better: Vec<Column>,
-    /// The columns that follow the move and show what it leads to. It may be empty.
+    /// The columns that follow the move and show what it leads to: at most seven, and none where that is far off.
     pub line: Moves,
     /// The cells that `text` speaks of.
     pub cells: Vec<Cell>,
@@ -138,27 +168,9 @@ pub struct Moment {
     pub four: Vec<Cell>,
 }
 
-impl Moment {
-    /// With no columns, cells or tip yet.
-    pub fn new(number: u8, by: Player, kind: MomentKind, text: Text) -> Self {
-        Self {
-            number,
-            by,
-            kind,
-            better: Vec::new(),
-            line: Moves::default(),
-            cells: Vec::new(),
-            text,
-            tip: None,
-            four: Vec::new(),
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum MomentKind {
     /// The player could have made four.
     MissedFour,
@@ -182,16 +194,11 @@ pub enum MomentKind {
     Deep,
     /// What the winner did well.
     WellPlayed,
-    /// A kind from a later version.
-    #[serde(other)]
-    #[cfg_attr(feature = "schema", schemars(skip))]
-    Unknown,
 }
 
 /// A position in which the player to move has something to find.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub struct Puzzle {
     pub moves: Moves,
     pub tip: Option<Tip>,
@@ -200,15 +207,24 @@ pub struct Puzzle {
     pub answers: Vec<Column>,
 }
 
+impl Puzzle {
+    /// Grades run from 0 to this. A right first try leads one up, and a wrong one one down.
+    pub const HARDEST: u8 = 12;
+    /// From this grade on a puzzle does not name its theme, and has [`Self::PLAIN_TASK`].
+    pub const FIRST_UNNAMED: u8 = 3;
+    pub const PLAIN_TASK: &str = "Find the best move.";
+}
+
 /// The coach's answer to a move that a learner tried.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub struct TriedMove {
     /// They end with the try.
     pub moves: Moves,
-    /// Whether the try does the job.
+    /// Whether the try keeps a win or a draw, or holds out in a position that is lost.
     pub right: bool,
+    /// Every column loses with perfect play, soon or not.
+    pub lost: bool,
     /// The opponent can force a four soon whatever is tried here, so the job is only to last.
     #[serde(default)]
     pub too_late: bool,

@@ -9,7 +9,6 @@ use crate::text::Name;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub struct Event {
     /// Counts a table's events from 1, in each run of its host.
     pub seq: u64,
@@ -23,16 +22,9 @@ pub struct Event {
     pub whom: Option<Person>,
 }
 
-impl Event {
-    pub fn new(seq: u64, kind: EventKind, who: Option<Person>, whom: Option<Person>) -> Self {
-        Self { seq, kind, who, whom }
-    }
-}
-
 /// Someone as they were at the time, since names and sides change.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub struct Person {
     pub name: Name,
     /// Null for a watcher.
@@ -41,16 +33,9 @@ pub struct Person {
     pub you: bool,
 }
 
-impl Person {
-    pub fn new(name: Name, seat: Option<Player>, you: bool) -> Self {
-        Self { name, seat, you }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum EventKind {
     Dropped {
         cell: Cell,
@@ -86,51 +71,42 @@ pub enum EventKind {
     /// `whom` made the offer, and `who` ended it.
     OfferClosed {
         offer: Offer,
+        #[serde(flatten)]
         outcome: OfferOutcome,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        because: Option<Lapse>,
     },
-    /// `who` took a free seat, or that of `whom`, who never came.
+    /// `who` took a free seat.
     SatDown,
     Left,
     WentElsewhere,
     Returned,
     /// `whom` has the old name.
     Renamed,
-    /// From `whom` to `who`, with its results.
-    SeatMoved,
+    /// The seat of `who` has another device. A client that reads this of itself takes the seat's `id` as its own.
+    DeviceAdded,
+    /// The host has been handed earlier rounds of this game.
+    RoundsAdded,
     /// `who` freed the seat of `whom`.
     SentAway,
     Watchers {
         count: u32,
         before: u32,
     },
-    /// An event from a later version.
-    #[serde(other)]
-    #[cfg_attr(feature = "schema", schemars(skip))]
-    Unknown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
+#[serde(tag = "outcome", rename_all = "snake_case")]
 pub enum OfferOutcome {
     Agreed,
     Declined,
     Withdrawn,
-    Lapsed,
-    /// An outcome from a later version.
-    #[serde(other)]
-    #[cfg_attr(feature = "schema", schemars(skip))]
-    Unknown,
+    Lapsed { because: Lapse },
 }
 
 /// What someone did that made an offer lapse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Lapse {
     Dropped,
     Resigned,
@@ -140,8 +116,6 @@ pub enum Lapse {
     Rejoined,
     /// Took a seat, or freed one.
     ChangedSeats,
-    /// A cause from a later version.
-    #[serde(other)]
-    #[cfg_attr(feature = "schema", schemars(skip))]
-    Unknown,
+    /// Brought a later copy of the game.
+    LaterCopy,
 }

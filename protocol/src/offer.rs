@@ -20,7 +20,6 @@ pub struct Offer {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum OfferKind {
     Undo {
         discs: Discs,
@@ -31,9 +30,13 @@ pub enum OfferKind {
     AllowHints {
         allow: bool,
     },
-    /// The watcher `name` asks for the seat `by`.
+    /// Someone says that they are `name`, on another device. It holds up no other offer and no move.
     Seat {
         name: Name,
+        whose: Whose,
+        /// Whom that person played. The asker is not told.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        opponent: Option<Name>,
     },
     /// To play on these terms: from this board if it is empty, and else from a new round.
     Match(Terms),
@@ -44,10 +47,21 @@ pub enum OfferKind {
         #[serde(default)]
         keeps_both: bool,
     },
-    /// A kind from a later version.
-    #[serde(other)]
-    #[cfg_attr(feature = "schema", schemars(skip))]
-    Unknown,
+}
+
+/// Whose seat is asked for, from the point of view of the reader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Whose {
+    /// The reader is the one who asks.
+    Asked,
+    /// A yes adds the device to all the reader's games.
+    Yours,
+    /// A yes adds it to the games that the reader shares with that person.
+    Opponents,
+    /// The reader owns the host, and a yes adds it to all that person's games.
+    Guests,
 }
 
 numbered!(

@@ -7,7 +7,6 @@ use crate::text::Text;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[error("{message}")]
-#[non_exhaustive]
 pub struct Refusal {
     pub code: ErrorCode,
     pub message: Text,
@@ -22,7 +21,6 @@ impl Refusal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ErrorCode {
     RateLimited,
     BadMessage,
@@ -35,7 +33,10 @@ pub enum ErrorCode {
     ResumedElsewhere,
     NotJoined,
     NotSeated,
+    NotOwner,
     Stale,
+    /// A player holds a later copy of this game, and nothing is played until that is settled.
+    Behind,
     NoOpponent,
     RoundOver,
     NotYourTurn,
@@ -43,10 +44,7 @@ pub enum ErrorCode {
     NothingToUndo,
     SeatTaken,
     OpponentAway,
-    /// The opponent's `join` lacked the feature that this offer needs.
-    OpponentLacksFeature = 27,
-    // `as` shows these numbers, so the released ones stay.
-    OfferPending = 19,
+    OfferPending,
     TooSoon,
     NoSuchOffer,
     HintsOff,

@@ -3,10 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::board::{Column, Player};
-use crate::coach::{Advice, Hint, Lesson, Review, TriedMove};
-use crate::constants::PROTOCOL;
+use crate::coach::{Analysis, Hint, Lesson, Puzzle, TriedMove};
+use crate::owner::GuestList;
+use crate::pass::Sign;
 use crate::refusal::Refusal;
 use crate::request::Reaction;
+use crate::result::{Bookmark, FinishedRound};
 use crate::state::{Seat, State, Status};
 use crate::text::{HostId, Name, Text};
 
@@ -14,13 +16,20 @@ use crate::text::{HostId, Name, Text};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
 #[expect(clippy::large_enum_variant, reason = "nearly every reply is a state, and queues box the whole reply")]
 pub enum Reply {
     Hello(Hello),
     State(State),
     Error(Refusal),
     Pong,
+    /// Asks a client that joined with `pulse` for a sign of life.
+    Pulse,
+    /// A part of your history. Ask again with `next` as `after`, until it is null.
+    Rounds {
+        rounds: Vec<FinishedRound>,
+        next: Option<Bookmark>,
+    },
+    Guests(GuestList),
     Tables {
         tables: Vec<TableSummary>,
     },
@@ -36,25 +45,23 @@ pub enum Reply {
     Notice {
         message: Text,
     },
-    /// The engine's progress on a hint or a review.
-    Thinking {
-        done: u32,
-        total: u32,
-    },
+    /// The engine has begun on a `hint` or a question for the coach.
+    Thinking,
     Hint {
         rev: u64,
         #[serde(flatten)]
         hint: Hint,
     },
-    Review(Review),
-    /// In place of `hint`, for a client with the feature `advice`.
-    Advice {
+    /// Follows a `hint` that left open how soon some columns win or lose, and takes its place.
+    ExactHint {
         rev: u64,
         #[serde(flatten)]
-        advice: Advice,
+        hint: Hint,
     },
     Lesson(Lesson),
     Tried(TriedMove),
+    Analysis(Analysis),
+    Puzzle(Puzzle),
     /// Where another player is aiming, or null for nowhere. Forget it when `rev` changes or that player leaves.
     Pointing {
         by: Player,
@@ -81,44 +88,49 @@ impl Reply {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub struct Hello {
     pub protocol: u64,
+    /// Of the host's program, such as `0.2.0`. A hello without it is from an older one.
+    #[serde(default)]
+    pub version: Text,
     pub host: HostId,
     /// Newcomers need a code.
     #[serde(default)]
     pub private: bool,
     /// Random at each start, so it tells apart two hosts that run from copies of one data folder.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub run: Option<u32>,
     #[serde(default)]
-    pub features: Vec<String>,
-}
-
-impl Hello {
-    pub fn new(host: HostId, private: bool) -> Self {
-        Self { protocol: PROTOCOL, host, private, run: None, features: Vec::new() }
-    }
+    pub run: u32,
+    /// A `.local` name that lasts as long as the host's data, while the host announces it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub local_name: Option<Text>,
+    /// One for each player who waits here with a pass. Only inside TLS.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub signs: Vec<Sign>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub struct TableSummary {
     pub name: Name,
     pub players: [Option<Seat>; 2],
     pub watchers: u32,
     /// The secret given with `list` has a seat here.
     pub yours: bool,
-    /// The first release does not say.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub status: Option<Status>,
-    #[serde(default)]
+    pub status: Status,
     pub draws: u64,
 }
 
-impl TableSummary {
-    pub fn new(name: Name, players: [Option<Seat>; 2]) -> Self {
-        Self { name, players, watchers: 0, yours: false, status: None, draws: 0 }
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::ErrorCode;
+
+    #[test]
+    fn words_from_a_later_version_are_tolerated() {
+        assert_eq!(serde_json::from_value::<Reply>(json!({"type": "weather", "rain": 1})).unwrap(), Reply::Unknown);
+        let reply = serde_json::from_value(json!({"type": "error", "code": "later", "message": "No."})).unwrap();
+        assert!(matches!(reply, Reply::Error(refusal) if refusal.code == ErrorCode::Unknown));
     }
 }

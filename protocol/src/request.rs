@@ -5,9 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::{Column, Moves, Player};
 use crate::carried::CarriedGame;
-use crate::constants::PROTOCOL;
+use crate::ids::GameId;
+use crate::join::{Destination, Join};
 use crate::offer::Discs;
+use crate::owner::OwnerAction;
 use crate::refusal::{ErrorCode, Refusal};
+use crate::result::{Bookmark, FinishedRound};
 use crate::terms::Terms;
 use crate::text::{Name, Secret};
 
@@ -15,9 +18,10 @@ use crate::text::{Name, Secret};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Request {
-    Join(Join),
+    Join(Box<Join>),
+    /// Joins again as the same person.
+    Go(Box<Destination>),
     Drop {
         rev: u64,
         column: Column,
@@ -37,6 +41,8 @@ pub enum Request {
         accept: bool,
     },
     Ping,
+    /// The answer to the host's `pulse`. It is outside the rate limit.
+    Pulse,
     /// Asks for `tables`; allowed before `join`. The secret marks your own tables, and stands in for the code.
     List {
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -46,11 +52,18 @@ pub enum Request {
     },
     Resign {
         rev: u64,
+        /// Makes it hold for this whole round, whatever the `rev`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        round: Option<u64>,
     },
-    /// A watcher asks for a seat.
+    /// Takes `seat` if it is free or your own. Otherwise it says "I am that person, on another device", of the seat's
+    /// holder or, without `seat`, of whoever has played here with your id or your name.
     Claim {
-        seat: Player,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        seat: Option<Player>,
     },
+    /// Takes every other device out of your seats at this host.
+    ForgetDevices,
     React {
         reaction: Reaction,
     },
@@ -62,15 +75,6 @@ pub enum Request {
         rev: u64,
         allow: bool,
     },
-    /// Asks for the review of the round that has just ended.
-    Review {
-        rev: u64,
-    },
-    /// Asks for the review of any round, such as one from history, while none is under way at this table.
-    ReviewMoves {
-        moves: Moves,
-        names: [Name; 2],
-    },
     /// Asks for `tables` now and whenever the list changes, or for an end to that.
     FollowTables {
         follow: bool,
@@ -79,17 +83,32 @@ pub enum Request {
     SendAway {
         rev: u64,
     },
-    /// Asks what a round has to teach. Allowed when `review_moves` is.
+    /// Asks what any round has to teach, while none is under way at this table.
     Lesson {
         moves: Moves,
         names: [Name; 2],
-        /// Who resigned or ran out of time, if that ended the round.
+        /// Who resigned, if that ended the round.
         #[serde(default)]
         resigned: Option<Player>,
+        /// Whose clock ran out, if that did.
+        #[serde(default)]
+        out_of_time: Option<Player>,
+        /// The side that the computer had, which is not praised.
+        #[serde(default)]
+        computer: Option<Player>,
     },
-    /// Asks the coach to judge the last of `moves` and answer it. Allowed when `review_moves` is.
+    /// Asks the coach to judge the last of `moves` and answer it. Allowed when `lesson` is.
     Try {
         moves: Moves,
+    },
+    /// Asks what each column is worth after `moves`. Allowed when `lesson` is.
+    Analyse {
+        moves: Moves,
+    },
+    /// Asks for a new puzzle, from grade 0 (easy) to 12. Allowed when `lesson` is.
+    Puzzle {
+        #[serde(default)]
+        grade: u8,
     },
     /// Shows the others where you are aiming. It gets no state and no error, and is outside the rate limit: where
     /// several come within a tenth of a second, only the last is passed on.
@@ -108,15 +127,33 @@ pub enum Request {
         rev: u64,
         game: Box<CarriedGame>,
     },
+    /// Asks for the next `rounds` of your own history at this host: of one game, or of all.
+    History {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        game: Option<GameId>,
+        #[serde(default)]
+        after: Option<Bookmark>,
+    },
+    /// Hands the host earlier rounds of this table's game. It keeps those that it lacks and that fit the score.
+    AddRounds {
+        rounds: Vec<FinishedRound>,
+    },
+    /// For the owner, who needs no `join`, and no `token` inside the host's own process. Answered by `guests`.
+    Manage {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        token: Option<Secret>,
+        #[serde(flatten)]
+        action: OwnerAction,
+    },
 }
 
 /// The `type` of a request, as `state.can` lists it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum RequestKind {
     Join,
+    Go,
     Drop,
     Undo,
     NewRound,
@@ -128,96 +165,47 @@ pub enum RequestKind {
     React,
     Hint,
     AllowHints,
-    Review,
-    ReviewMoves,
     FollowTables,
     SendAway,
     Lesson,
     Try,
+    Analyse,
+    Puzzle,
     Point,
     Match,
     Continue,
-    /// A type from a later version.
-    #[serde(other)]
-    #[cfg_attr(feature = "schema", schemars(skip))]
-    Unknown,
+    ForgetDevices,
+    History,
+    AddRounds,
+    Manage,
 }
 
-/// A request with the fields that may go beside any type.
+/// A request with the `id` that may go beside any type.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub struct Envelope {
     #[serde(flatten)]
     pub request: Request,
     /// The host sends `done` with this number when it has dealt with the request.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<u64>,
-    /// Makes a `resign` hold for this whole round, whatever its `rev`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub round: Option<u64>,
 }
 
-/// The first release ignored these fields, so a client may be using their names for values of its own.
-fn number_or_nothing<'de, D: serde::Deserializer<'de>>(field: D) -> Result<Option<u64>, D::Error> {
-    Ok(serde_json::Value::deserialize(field)?.as_u64())
+impl From<Join> for Request {
+    fn from(join: Join) -> Self {
+        Self::Join(Box::new(join))
+    }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Join {
-    pub protocol: u64,
-    pub secret: Secret,
-    /// Plain strings, because a bad name has an error code of its own.
-    pub name: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub table: Option<String>,
-    #[serde(default)]
-    pub watch: bool,
-    /// Without `table`: sit down with whoever is waiting, or else at a new table.
-    #[serde(default)]
-    pub fresh: bool,
-    /// The code of a private host.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub code: Option<String>,
-    /// A number that the client picks when it starts, and keeps until it ends.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub run: Option<u32>,
-    /// The client is reconnecting by itself, and yields to another `run` that is in the seat now.
-    #[serde(default)]
-    pub rejoin: bool,
-    /// What the client understands beyond the first release.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub features: Vec<String>,
-    /// This player agrees to whatever the opponent offers, so it happens at once.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub agrees: bool,
-}
-
-impl Join {
-    pub fn new(secret: Secret, name: &Name, table: Option<&Name>) -> Self {
-        let table = table.map(Name::to_string);
-        Self {
-            protocol: PROTOCOL,
-            secret,
-            name: name.to_string(),
-            table,
-            watch: false,
-            fresh: false,
-            code: None,
-            run: None,
-            rejoin: false,
-            features: Vec::new(),
-            agrees: false,
-        }
+impl From<Destination> for Request {
+    fn from(destination: Destination) -> Self {
+        Self::Go(Box::new(destination))
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Reaction {
     GoodMove,
     Oops,
@@ -260,13 +248,10 @@ impl Envelope {
     pub fn parse(frame: &str) -> (Option<u64>, Result<Self, Refusal>) {
         #[derive(Deserialize)]
         struct Beside {
-            #[serde(default, deserialize_with = "number_or_nothing")]
-            id: Option<u64>,
-            #[serde(default, deserialize_with = "number_or_nothing")]
-            round: Option<u64>,
+            id: u64,
         }
-        let Beside { id, round } = parse(frame).unwrap_or(Beside { id: None, round: None });
-        (id, Request::parse(frame).map(|request| Self { request, id, round }))
+        let id = parse::<Beside>(frame).ok().map(|beside| beside.id);
+        (id, Request::parse(frame).map(|request| Self { request, id }))
     }
 
     pub fn to_json(&self) -> String {
@@ -276,7 +261,7 @@ impl Envelope {
 
 impl From<Request> for Envelope {
     fn from(request: Request) -> Self {
-        Self { request, id: None, round: None }
+        Self { request, id: None }
     }
 }
 

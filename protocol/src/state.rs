@@ -2,20 +2,22 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::board::{COLUMNS, Cell, Column, Moves, Player, ROWS, Row};
+use crate::board::{Cell, Grid, Moves, Player};
 use crate::carried::CarriedGame;
+use crate::computer::Computer;
 use crate::event::{Event, Person};
-use crate::lineage::{GameId, Trail};
+use crate::ids::{GameId, PersonId};
 use crate::offer::Offer;
+use crate::pass::Pass;
 use crate::request::RequestKind;
-use crate::result::RoundResult;
+use crate::result::{FinishedRound, RoundResult};
 use crate::suggestion::{Suggestion, Watching};
 use crate::terms::{Clock, Match, Terms};
-use crate::text::Name;
+use crate::text::{Name, Text};
+use crate::trail::Trail;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub struct State {
     pub table: Name,
     /// Rises whenever the board, the round or its outcome changes.
@@ -48,34 +50,51 @@ pub struct State {
     /// Set for a watcher.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub watching: Option<Watching>,
-    /// The requests that the host would take from this connection now. The first release does not say.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub can: Option<Vec<RequestKind>>,
+    /// The requests that the host would take from this connection now.
+    pub can: Vec<RequestKind>,
     /// The last few, the oldest first.
     #[serde(default)]
     pub events: Vec<Event>,
     /// As in `hello`. The events of different runs are numbered apart.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub run: Option<u32>,
+    pub run: u32,
     /// The best first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub suggestions: Vec<Suggestion>,
     #[serde(default, rename = "match")]
-    pub contest: Option<Match>,
+    pub match_score: Option<Match>,
     #[serde(default)]
     pub clock: Option<Clock>,
     /// A match has put Player 1 in the second colour and the second place on the score card.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub swapped: bool,
-    /// The first release does not say.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub game: Option<GameId>,
+    /// Names this game at every host.
+    pub game: GameId,
     /// Tells an earlier copy of this game from one that went its own way.
     #[serde(default, skip_serializing_if = "Trail::is_empty")]
     pub trail: Trail,
     /// The moves that led to `result`, where an undo has made them differ from `moves`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub result_moves: Option<Moves>,
+    /// A player holds a copy with changes that this table lacks. No disc drops and no clock runs until a `continue`
+    /// has been answered.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub behind: bool,
+    /// How many results of the score are from rounds that were played elsewhere, and that this host lacks.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub missing_rounds: u64,
+    /// For the two players, inside TLS, while both are here. It replaces any earlier one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pass: Option<Pass>,
+    /// Newcomers need a code.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub private: bool,
+    /// That code, for the host's owner and for a guest who gave it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<Text>,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 impl State {
@@ -101,16 +120,58 @@ impl State {
             hints: false,
             asker: None,
             watching: None,
-            can: None,
+            can: Vec::new(),
             events: Vec::new(),
-            run: None,
+            run: 0,
             suggestions: Vec::new(),
-            contest: None,
+            match_score: None,
             clock: None,
             swapped: false,
-            game: None,
+            game: GameId(0),
             trail: Trail::default(),
             result_moves: None,
+            behind: false,
+            missing_rounds: 0,
+            pass: None,
+            private: false,
+            code: None,
+        }
+    }
+
+    /// How `table` would look to the carrier of `game`.
+    pub fn from_carried(table: Name, game: &CarriedGame) -> Self {
+        // A result with moves of its own was undone, so the round goes on.
+        let result = if game.result_moves.is_none() { game.result } else { None };
+        let winner = result.and_then(|result| result.winner);
+        let seat = |side: usize| Seat {
+            name: game.names[side].clone(),
+            online: true,
+            wins: game.wins[side],
+            elsewhere: false,
+            id: game.people[side],
+            computer: None,
+        };
+        Self {
+            you: Some(game.side),
+            players: [Some(seat(0)), Some(seat(1))],
+            round: game.round,
+            moves: game.moves.clone(),
+            board: Grid::stack(&game.moves).0,
+            winner,
+            turn: result.is_none().then(|| Player::after(game.moves.len())),
+            status: match (result, winner) {
+                (None, _) => Status::Playing,
+                (Some(_), Some(_)) => Status::Won,
+                (Some(_), None) => Status::Drawn,
+            },
+            draws: game.draws,
+            total_moves: game.total_moves,
+            match_score: game.match_score.clone(),
+            clock: game.clock,
+            swapped: game.swapped,
+            game: game.id,
+            trail: game.trail.clone(),
+            ..Self::empty(table)
         }
     }
 
@@ -122,32 +183,58 @@ impl State {
         matches!(self.status, Status::Won | Status::Drawn)
     }
 
+    pub fn match_winner(&self) -> Option<Player> {
+        self.match_score.as_ref()?.winner
+    }
+
     pub fn terms(&self) -> Terms {
-        let best_of = self.contest.as_ref().map(|contest| contest.best_of);
+        let best_of = self.match_score.as_ref().map(|score| score.best_of);
         Terms { best_of, clock: self.clock.map(|clock| clock.control) }
     }
-}
 
-impl CarriedGame {
-    /// `None` for a watcher, while a seat is free, and at a host of the first release.
-    pub fn of(state: &State) -> Option<Self> {
-        let [Some(one), Some(two)] = &state.players else { return None };
-        Some(Self {
-            id: state.game?,
-            trail: state.trail.clone(),
-            side: state.you?,
+    /// `None` for a watcher, and while a seat is free.
+    pub fn carried(&self) -> Option<CarriedGame> {
+        let [Some(one), Some(two)] = &self.players else { return None };
+        Some(CarriedGame {
+            id: self.game,
+            trail: self.trail.clone(),
+            side: self.you?,
+            people: [one.id, two.id],
             names: [one.name.clone(), two.name.clone()],
             wins: [one.wins, two.wins],
-            draws: state.draws,
-            total_moves: state.total_moves,
-            round: state.round,
-            moves: state.moves.clone(),
-            result: state.result,
-            result_moves: state.result_moves.clone(),
-            contest: state.contest.clone(),
-            clock: state.clock.map(|clock| Clock { running: None, paused: false, ..clock }),
-            swapped: state.swapped,
+            draws: self.draws,
+            total_moves: self.total_moves,
+            round: self.round,
+            moves: self.moves.clone(),
+            result: self.result,
+            result_moves: self.result_moves.clone(),
+            match_score: self.match_score.clone(),
+            clock: self.clock.map(|clock| Clock { running: None, paused: false, pause: None, ..clock }),
+            swapped: self.swapped,
             played_at: None,
+        })
+    }
+
+    /// `None` unless the round is over and the reader played in it.
+    pub fn finished_round(&self) -> Option<FinishedRound> {
+        let ([Some(one), Some(two)], Some(result), true) = (&self.players, self.result, self.is_over()) else {
+            return None;
+        };
+        Some(FinishedRound {
+            id: result.id?,
+            finishes: result.finishes,
+            game: self.game,
+            table: self.table.clone(),
+            round: self.round,
+            you: self.you?,
+            people: [one.id?, two.id?],
+            names: [one.name.clone(), two.name.clone()],
+            winner: result.winner,
+            reason: result.reason,
+            moves: self.moves.clone(),
+            winning: self.winning.clone(),
+            date: result.date,
+            step: result.step,
         })
     }
 }
@@ -164,7 +251,6 @@ pub enum Status {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub struct Seat {
     pub name: Name,
     pub online: bool,
@@ -172,91 +258,10 @@ pub struct Seat {
     /// Not online here, but at another table of this host.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub elsewhere: bool,
-}
-
-impl Seat {
-    pub fn new(name: Name, online: bool, wins: u64) -> Self {
-        Self { name, online, wins, elsewhere: false }
-    }
-}
-
-/// The discs on the board: six strings of `.`, `1` and `2`, the top row first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(try_from = "[String; 6]", into = "[String; 6]")]
-pub struct Grid([[Option<Player>; ROWS]; COLUMNS]);
-
-impl Grid {
-    /// Stacks alternating discs, and says where each one landed. It judges nothing; a disc too many is left out.
-    pub fn stack(moves: &[Column]) -> (Self, Vec<Cell>) {
-        let mut grid = Self::default();
-        let mut cells = Vec::with_capacity(moves.len());
-        for (earlier, &column) in moves.iter().enumerate() {
-            if let Some(cell) = grid.landing(column) {
-                grid.0[column.index()][cell.row.index()] = Some(Player::after(earlier));
-                cells.push(cell);
-            }
-        }
-        (grid, cells)
-    }
-
-    pub fn at(&self, cell: Cell) -> Option<Player> {
-        self.0[cell.column.index()][cell.row.index()]
-    }
-
-    /// The lowest empty cell of a column.
-    pub fn landing(&self, column: Column) -> Option<Cell> {
-        Row::all().map(|row| Cell { column, row }).find(|&cell| self.at(cell).is_none())
-    }
-}
-
-impl From<Grid> for [String; ROWS] {
-    fn from(grid: Grid) -> Self {
-        let symbol = |disc: Option<Player>| disc.map_or('.', |player| char::from(b'0' + player.number()));
-        std::array::from_fn(|from_top| grid.0.iter().map(|column| symbol(column[ROWS - 1 - from_top])).collect())
-    }
-}
-
-impl TryFrom<[String; ROWS]> for Grid {
-    type Error = &'static str;
-
-    fn try_from(rows: [String; ROWS]) -> Result<Self, Self::Error> {
-        let mut grid = Self::default();
-        for (row, text) in rows.iter().rev().enumerate() {
-            if text.len() != COLUMNS || text.bytes().any(|symbol| !b".12".contains(&symbol)) {
-                return Err("a board row is seven of '.', '1' and '2'");
-            }
-            for (column, symbol) in text.bytes().enumerate() {
-                grid.0[column][row] = Player::new(symbol.wrapping_sub(b'0'));
-            }
-        }
-        Ok(grid)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-    use crate::{ErrorCode, EventKind, OfferKind, Reply};
-
-    #[test]
-    fn the_board_is_written_top_row_first() {
-        let (grid, _) = Grid::stack(&"445".parse::<Moves>().unwrap());
-        let wire = json!([".......", ".......", ".......", ".......", "...2...", "...11.."]);
-        assert_eq!(json!(grid), wire);
-        assert_eq!(serde_json::from_value::<Grid>(wire).unwrap(), grid);
-    }
-
-    #[test]
-    fn words_from_a_later_version_are_tolerated() {
-        let offer: Offer = serde_json::from_value(json!({"id": 1, "by": 2, "kind": "tea", "sugar": 2})).unwrap();
-        assert_eq!(offer.kind, OfferKind::Unknown);
-        let event: Event = serde_json::from_value(json!({"seq": 1, "kind": "sneezed", "times": 2})).unwrap();
-        assert_eq!(event.kind, EventKind::Unknown);
-        assert_eq!(serde_json::from_value::<Reply>(json!({"type": "weather", "rain": 1})).unwrap(), Reply::Unknown);
-        let reply = serde_json::from_value(json!({"type": "error", "code": "later", "message": "No."})).unwrap();
-        assert!(matches!(reply, Reply::Error(refusal) if refusal.code == ErrorCode::Unknown));
-    }
+    /// Only the two players are told.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<PersonId>,
+    /// Set where the host plays this seat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub computer: Option<Computer>,
 }

@@ -3,44 +3,55 @@
 use serde::{Deserialize, Serialize};
 
 use crate::board::Player;
-use crate::text::Name;
+use crate::request::Request;
+use crate::text::{Name, Text};
 
 /// Why someone has no seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Watching {
     ByChoice,
     TableFull,
-    /// They had a seat here, and it has gone to another secret.
-    SeatMoved,
-    /// A reason from a later version.
-    #[serde(other)]
-    #[cfg_attr(feature = "schema", schemars(skip))]
-    Unknown,
+    /// They may be someone who has played here, and must say whether they are.
+    MayHaveSeat,
+    /// Nobody is at this table, so the state shows nothing of its game.
+    NobodyPlays,
 }
 
-/// A way to a game.
+/// A way to a game. A client shows `label`, and sends `request` if the player wants it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Suggestion {
+    #[serde(flatten)]
+    pub kind: SuggestionKind,
+    pub label: Text,
+    pub request: Request,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Suggestion {
-    /// Join `table`, where you have a seat. `waiting` says that the opponent is there.
-    YourGame { table: Name, opponent: Name, waiting: bool },
-    /// Join `table`, where a seat has your name on it, and ask for that seat.
-    OldSeat { table: Name, opponent: Name },
-    /// Claim this seat, which is free or your own, and get it at once.
-    TakeSeat { seat: Player },
-    /// Claim this seat, and a player must agree. `yours` says that it was yours, or has your name on it.
-    AskForSeat { seat: Player, yours: bool },
-    /// Join with `fresh`, to play this person.
-    PlayWaiting { name: Name },
-    /// Join with `fresh`, to wait for someone.
+pub enum SuggestionKind {
+    /// You have a seat at `table`. `waiting` says that the opponent is there, or would come at once.
+    YourGame {
+        table: Name,
+        opponent: Name,
+        waiting: bool,
+    },
+    /// This seat is free or your own, and you get it at once.
+    TakeSeat {
+        seat: Player,
+    },
+    /// Someone with your id or your name has played here. If that is you, you can ask to be let in.
+    Claim,
+    PlayWaiting {
+        name: Name,
+    },
+    /// Wait for someone new.
     NewGame,
-    /// A suggestion from a later version.
-    #[serde(other)]
-    #[cfg_attr(feature = "schema", schemars(skip))]
-    Unknown,
+    /// For a watcher whose table is empty.
+    Watch {
+        table: Name,
+    },
 }

@@ -75,8 +75,14 @@ reads_as_str!(Name, Text, HostId);
 pub struct Name(#[cfg_attr(feature = "schema", schemars(with = "String"))] CompactString);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a name needs 1 to 32 characters, and no control or direction-override characters")]
-pub struct BadName;
+pub enum BadName {
+    #[error("a name needs a character that is not a space")]
+    Blank,
+    #[error("a name has at most {NAME_CHARACTERS} characters, and this one has {0}")]
+    TooLong(usize),
+    #[error("a name cannot hold a line break, or a control or direction-override character")]
+    ControlCharacter,
+}
 
 impl Name {
     /// The nearest valid name to `base` that ends in `suffix`.
@@ -113,8 +119,12 @@ impl FromStr for Name {
 
     fn from_str(text: &str) -> Result<Self, BadName> {
         let text = text.trim();
-        let fits = (1..=NAME_CHARACTERS).contains(&text.chars().count()) && !text.chars().any(steers);
-        if fits { Ok(Self(text.into())) } else { Err(BadName) }
+        match text.chars().count() {
+            0 => Err(BadName::Blank),
+            length if length > NAME_CHARACTERS => Err(BadName::TooLong(length)),
+            _ if text.chars().any(steers) => Err(BadName::ControlCharacter),
+            _ => Ok(Self(text.into())),
+        }
     }
 }
 
@@ -206,8 +216,17 @@ mod tests {
     fn names_are_trimmed_and_counted_in_characters() {
         assert_eq!(&*" Zoë 李雷 🦊 ".parse::<Name>().unwrap(), "Zoë 李雷 🦊");
         assert!("李".repeat(32).parse::<Name>().is_ok());
-        for bad in ["", "  ", &"x".repeat(33), "a\x1b[2J", "a\u{9b}b", "a\u{202e}b", "a\u{2066}b", "a\nb"] {
-            assert_eq!(bad.parse::<Name>(), Err(BadName), "{bad:?}");
+    }
+
+    #[test]
+    fn a_bad_name_is_refused_with_its_own_cause() {
+        let cause = |text: &str| text.parse::<Name>().unwrap_err().to_string();
+        for blank in ["", "  ", "\u{a0}\t"] {
+            assert_eq!(cause(blank), "a name needs a character that is not a space");
+        }
+        assert_eq!(cause(&"李".repeat(33)), "a name has at most 32 characters, and this one has 33");
+        for bad in ["a\x1b[2J", "a\u{9b}b", "a\u{202e}b", "a\u{2066}b", "a\nb"] {
+            assert_eq!(bad.parse::<Name>(), Err(BadName::ControlCharacter), "{bad:?}");
         }
     }
 

@@ -67,7 +67,7 @@ fn busy(message: &str) -> Refusal {
 }
 
 impl EngineQueue {
-    /// `deliver` gets the progress, and then the answer or an error.
+    /// `deliver` gets the answer or an error.
     pub fn answer(
         &self,
         peer: Option<IpAddr>,
@@ -76,31 +76,24 @@ impl EngineQueue {
     ) -> Result<Thought, Refusal> {
         let report = deliver.clone();
         let give_up = move |reason: &str| report(Reply::Error(busy(reason)));
-        let mut reported = 0;
+        // A job that needs another turn starts again, and must not give its hint twice.
+        let mut has_hinted = false;
         let work = move |engine: &mut Engine, cancel: &Cancel| {
-            match &question {
-                &Question::Hint { rev, ref board, as_advice } => match engine.advice(board, cancel)? {
-                    Some(advice) if as_advice => deliver(Reply::Advice { rev, advice }),
-                    Some(advice) => deliver(Reply::Hint { rev, hint: advice.hint }),
-                    None => {}
-                },
-                Question::Lesson { board, names: [one, two], resigned } => {
-                    deliver(Reply::Lesson(engine.lesson(board, [one, two], *resigned, cancel)?));
+            let (rev, board) = match &question {
+                Question::Study(question) => return engine.answer(question, cancel, &deliver),
+                &Question::Hint { rev, ref board } => (rev, board),
+            };
+            if !has_hinted {
+                let Some(hint) = engine.hint(board, cancel)? else { return Ok(()) };
+                let is_exact = hint.is_exact();
+                deliver(Reply::Hint { rev, hint });
+                has_hinted = true;
+                if is_exact {
+                    return Ok(());
                 }
-                Question::Try { board } => {
-                    if let Some(tried) = engine.judge_try(board, cancel)? {
-                        deliver(Reply::Tried(tried));
-                    }
-                }
-                Question::Review { board, names: [one, two] } => {
-                    let progress = |done, total| {
-                        if done > reported {
-                            reported = done;
-                            deliver(Reply::Thinking { done, total });
-                        }
-                    };
-                    deliver(Reply::Review(engine.review(board, [one, two], cancel, progress)?));
-                }
+            }
+            if let Some(hint) = engine.analysis(board, cancel)?.hint {
+                deliver(Reply::ExactHint { rev, hint });
             }
             Ok(())
         };

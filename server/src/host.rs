@@ -8,8 +8,8 @@ use std::sync::{Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use four_protocol::{DEFAULT_PORT, Hello, HostId, Level, Name};
+use anyhow::{Context, Result, anyhow};
+use four_protocol::{DEFAULT_PORT, Fingerprint, GameId, Hello, HostId, PROTOCOL, VERSION};
 use supervisor::Supervisor;
 use tokio::io::DuplexStream;
 use tokio::net::TcpListener;
@@ -17,19 +17,19 @@ use tokio::runtime;
 use tokio::sync::watch;
 
 use crate::engine_queue::EngineQueue;
-use crate::hub::{Hub, HubHandle};
-use crate::lobby::Lobby;
-use crate::net::{self, Announcement, Policy, frames};
+use crate::hub::{Hub, HubHandle, Status};
+use crate::lobby::{Lobby, Origin, Setup};
+use crate::net::{self, Announcement, Key, Policy, frames};
 use crate::rate::Rate;
-use crate::store::{Folder, Part, Store};
+use crate::store::{Admission, Folder, Part, Store};
 use crate::table::HouseRules;
 
 const BURST_SECONDS: u32 = 4;
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Config {
-    pub data: PathBuf,
+    /// `None` keeps nothing.
+    pub data: Option<PathBuf>,
     /// A [`Part::Solo`] host opens no port.
     pub part: Part,
     /// `None` is every interface.
@@ -37,8 +37,10 @@ pub struct Config {
     pub port: u16,
     /// Messages a second from one connection; 0 lifts the rate limits, and the limit on one address's connections.
     pub max_rate: u32,
-    /// Newcomers must give [`Host::code`].
-    pub private: bool,
+    /// Whether newcomers must give [`Host::code`] in this run. `None` is what the owner chose last.
+    pub private: Option<bool>,
+    /// Makes the host private in this run, and lets in without the code only the people of this game.
+    pub resumes: Option<GameId>,
     /// Lets in peers from beyond the local networks.
     pub any_peer: bool,
     /// A host on loopback is never announced.
@@ -53,12 +55,13 @@ impl Config {
 
     pub fn new(data: PathBuf, part: Part) -> Self {
         Self {
-            data,
+            data: Some(data),
             part,
             ip: None,
             port: DEFAULT_PORT,
             max_rate: Self::DEFAULT_MAX_RATE,
-            private: false,
+            private: None,
+            resumes: None,
             any_peer: false,
             announce: true,
             hints: true,
@@ -69,11 +72,13 @@ impl Config {
 
 /// Dropping it tells the clients, closes the store and frees the port.
 pub struct Host {
-    hello: Hello,
+    id: HostId,
     address: Option<SocketAddr>,
-    code: Option<String>,
+    fingerprint: Option<Fingerprint>,
+    status: watch::Receiver<Status>,
+    local_name: Option<String>,
+    announce_error: Option<String>,
     hub: HubHandle,
-    engine_queue: EngineQueue,
     runtime: runtime::Handle,
     twin: watch::Receiver<Option<SocketAddr>>,
     failure: watch::Receiver<Option<String>>,
@@ -82,31 +87,67 @@ pub struct Host {
 
 impl Host {
     pub fn start(config: &Config) -> Result<Self> {
-        let folder = Folder::lock(&config.data, config.part)?;
+        let folder = config.data.as_ref().map(|data| Folder::lock(data, config.part)).transpose()?;
         let listener = (config.part == Part::Host).then(|| net::bind(config.ip, config.port)).transpose()?;
         let address = listener.as_ref().map(std::net::TcpListener::local_addr).transpose()?;
-        let (store, games) = Store::open(folder)?;
-        if let Some(address) = address {
-            store.folder().publish_address(address);
-        }
-        let code = config.private.then(|| store.folder().private_code()).transpose()?;
+        let (store, games) = folder.map(Store::open).transpose()?.unzip();
+        let id = match &store {
+            Some(store) => store.host_id().clone(),
+            None => HostId::from(getrandom::u64()?.to_be_bytes()),
+        };
+        let key = listener.as_ref().map(|_| key_for(config)).transpose()?;
+        let admission = match (&store, address) {
+            (Some(store), Some(address)) => {
+                store.folder().publish_address(address);
+                store.folder().admission()?
+            }
+            _ => Admission { private: false, code: Admission::new_code()? },
+        };
         let run = fastrand::u32(..);
-        let mut hello = Hello::new(store.host_id().clone(), config.private);
-        hello.run = Some(run);
-        let house = HouseRules { hints: config.hints, rate_limits: config.max_rate > 0, run };
-        let lobby = Lobby::new(games, house, code.clone());
-        let engine_queue = EngineQueue::default();
-        let (hub_task, hub) = Hub::new(lobby, store, engine_queue.clone())?;
+        let announced = address.filter(|address| config.announce && !address.ip().to_canonical().is_loopback());
+        let (announcement, announce_error) = match announced.map(|address| Announcement::start(&id, run, address)) {
+            Some(Err(cause)) => (None, Some(cause.to_string())),
+            started => (started.and_then(Result::ok), None),
+        };
+        if let Some(cause) = &announce_error {
+            tracing::warn!("cannot announce this host, so guests need its address: {cause}");
+        }
+        let local_name = announcement.as_ref().map(|announcement| announcement.local_name().to_owned());
+        let fingerprint = key.as_ref().map(Key::fingerprint);
+
+        let mut seed = [0; 32];
+        getrandom::fill(&mut seed)?;
+        let setup = Setup {
+            hello: Hello {
+                protocol: PROTOCOL,
+                version: VERSION.into(),
+                host: id.clone(),
+                private: false,
+                run,
+                local_name: local_name.as_deref().map(Into::into),
+                signs: Vec::new(),
+            },
+            key: fingerprint,
+            owner_token: key.as_ref().map(Key::owner_token),
+            house: HouseRules { hints: config.hints, rate_limits: config.max_rate > 0, run },
+            code: admission.code,
+            chose_private: admission.private,
+            private: config.private,
+            resumes: config.resumes,
+            seed,
+        };
+        let (hub_task, hub) = Hub::new(Lobby::new(games.unwrap_or_default(), setup), store, EngineQueue::default())?;
+        let status = hub_task.status();
 
         let runtime = runtime::Builder::new_current_thread().enable_all().build().context("cannot start the host")?;
         let handle = runtime.handle().clone();
         let _inside = handle.enter();
         let listener = listener.map(TcpListener::from_std).transpose()?;
-        let accepting = listener.map(|listener| start_accepting(listener, config, hub.clone(), hello.clone()));
-        let announcement = address.filter(|_| config.announce).and_then(|address| announce(&hello, address));
+        let accepting =
+            listener.zip(key).map(|(listener, key)| start_accepting(listener, config, key, &local_name, hub.clone()));
         let (report_twin, twin) = watch::channel(None);
         if let Some(announcement) = &announcement {
-            tokio::spawn(net::watch_for_twin(hello.clone(), announcement.namesakes(), report_twin));
+            tokio::spawn(net::watch_for_twin(id.clone(), run, announcement.namesakes(), report_twin));
         }
 
         let (report_failure, failure) = watch::channel(None);
@@ -118,11 +159,27 @@ impl Host {
             report_failure.send_replace(failure);
         })?;
         let thread = Mutex::new(Some(thread));
-        Ok(Self { hello, address, code, hub, engine_queue, runtime: handle.clone(), twin, failure, thread })
+        let runtime = handle.clone();
+        Ok(Self { id, address, fingerprint, status, local_name, announce_error, hub, runtime, twin, failure, thread })
     }
 
     pub fn id(&self) -> &HostId {
-        &self.hello.host
+        &self.id
+    }
+
+    /// Of its key. `None` where no port is open.
+    pub fn fingerprint(&self) -> Option<Fingerprint> {
+        self.fingerprint
+    }
+
+    /// The `.local` name that it announces.
+    pub fn local_name(&self) -> Option<&str> {
+        self.local_name.as_deref()
+    }
+
+    /// Why guests cannot find it by themselves.
+    pub fn announce_error(&self) -> Option<&str> {
+        self.announce_error.as_deref()
     }
 
     /// Where others can reach this host now, the likeliest first. Empty where no port is open.
@@ -130,13 +187,14 @@ impl Host {
         self.address.map(net::reachable_addresses).unwrap_or_default()
     }
 
-    pub fn code(&self) -> Option<&str> {
-        self.code.as_deref()
+    /// `None` while the host is open.
+    pub fn code(&self) -> Option<String> {
+        self.status.borrow().code.clone()
     }
 
-    /// How many connections come from outside this process.
+    /// How many have joined from outside this process.
     pub fn guests(&self) -> usize {
-        self.hub.remote_connections()
+        self.status.borrow().guests
     }
 
     /// Where another host with this one's id is running: one whose data folder is a copy of ours, or ours of theirs.
@@ -168,19 +226,10 @@ impl Host {
     /// A connection for a client in this process: WebSocket frames, without the HTTP handshake.
     pub fn connect(&self) -> DuplexStream {
         let (ours, theirs) = tokio::io::duplex(four_protocol::limits::REPLY_BYTES);
-        let connection = self.hub.open(None);
-        let hello = self.hello.clone();
-        self.runtime.spawn(async move {
-            net::serve_websocket(frames::wrap(ours, Vec::new()).await, connection, hello, None).await
-        });
+        let connection = self.hub.open(Origin::Process);
+        self.runtime
+            .spawn(async move { net::serve_websocket(frames::wrap(ours, Vec::new()).await, connection, None).await });
         theirs
-    }
-
-    /// Seats the computer at `table`. Its secret is public, so a host with an open port refuses.
-    pub fn seat_computer(&self, table: Name, level: Level) -> Result<()> {
-        ensure!(self.address.is_none(), "the computer plays only at a host that opens no port");
-        self.runtime.spawn(crate::computer::play(self.hub.open(None), self.engine_queue.clone(), table, level));
-        Ok(())
     }
 }
 
@@ -190,29 +239,28 @@ impl Drop for Host {
     }
 }
 
+fn key_for(config: &Config) -> Result<Key> {
+    match &config.data {
+        Some(data) => Key::load_or_make(&config.part.key_file(data)),
+        None => Key::make(),
+    }
+}
+
 fn start_accepting(
     listener: TcpListener,
     config: &Config,
+    key: Key,
+    local_name: &Option<String>,
     hub: HubHandle,
-    hello: Hello,
 ) -> tokio::task::JoinHandle<()> {
     let burst = config.max_rate.saturating_mul(BURST_SECONDS);
     let rate = Duration::from_secs(1).checked_div(config.max_rate).map(|interval| Rate { interval, burst });
-    let policy =
-        Policy { any_peer: config.any_peer, any_share: rate.is_none(), allowed_names: config.allowed_names.clone() };
-    let on_socket = move |socket, peer| net::serve_websocket(socket, hub.open(Some(peer)), hello.clone(), rate);
-    tokio::spawn(net::accept(listener, policy, on_socket))
-}
-
-fn announce(hello: &Hello, address: SocketAddr) -> Option<Announcement> {
-    if address.ip().to_canonical().is_loopback() {
-        return None;
-    }
-    match Announcement::start(hello, address) {
-        Ok(announcement) => Some(announcement),
-        Err(cause) => {
-            tracing::warn!("cannot announce this host, so guests need its address: {cause}");
-            None
-        }
-    }
+    let policy = Policy {
+        any_peer: config.any_peer,
+        any_share: rate.is_none(),
+        allowed_names: config.allowed_names.clone(),
+        local_name: local_name.clone(),
+    };
+    let on_socket = move |socket, origin| net::serve_websocket(socket, hub.open(origin), rate);
+    tokio::spawn(net::accept(listener, policy, key, on_socket))
 }

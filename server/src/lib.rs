@@ -2,6 +2,7 @@
 
 mod computer;
 mod engine_queue;
+mod game;
 mod host;
 mod hub;
 mod lobby;
@@ -9,28 +10,17 @@ mod net;
 mod rate;
 mod store;
 mod table;
+mod timers;
 
-pub use engine_queue::Thought;
-use four_protocol::{Refusal, Reply};
-use four_rules::Board;
 pub use host::{Config, Host};
-pub use store::{Imported, Part, export, free_seats, import, import_from};
+pub use net::Key;
+pub use store::{Freed, Imported, Part, export, free_seats, import};
 
-/// Reviews a round without a host. `deliver` gets `thinking` replies, and then a `review` or an `error`.
-pub fn review(
-    board: Board,
-    names: [String; 2],
-    deliver: impl Fn(Reply) + Clone + Send + 'static,
-) -> Result<Thought, Refusal> {
-    engine_queue::EngineQueue::default().answer(None, table::Question::Review { board, names }, deliver)
-}
-
-/// For this workspace's command line, simulation, fuzzers and WebSocket harness. Not a stable interface.
-#[doc(hidden)]
+/// For this workspace's command line, simulation, fuzzers and WebSocket harness.
 pub mod internals {
-    pub use crate::engine_queue::EngineQueue;
-    pub use crate::lobby::{Effect, Input, Lobby, TableId};
+    pub use crate::game::{BySeat, Device, Finish, Game, Holder, Lock, Read, Round, Save, Score, Seat, Serial};
+    pub use crate::lobby::{Effect, Input, Lobby, Origin, Setup, TableId};
     pub use crate::net::{accept, frames};
     pub use crate::store::check_archive;
-    pub use crate::table::{Change, ConnId, Ending, Game, HouseRules, Question, Tally};
+    pub use crate::table::{ConnId, HouseRules, Now};
 }

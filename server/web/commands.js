@@ -4,14 +4,16 @@
 import { say } from "./session/feed.js";
 import { goTo, joinOtherHost, start } from "./session/joining.js";
 import { answer, askFirst, takeHint } from "./session/play.js";
+import { beginPractice } from "./session/practice.js";
 import { request } from "./session/requests.js";
-import { beginReview } from "./session/review.js";
+import { beginReview, beginStudy } from "./session/review.js";
 import { can, changed, liveState, session } from "./session/state.js";
-import { isMyOffer, isOfferForMe, isOver, opponentOf, playerAfter } from "./snapshot.js";
+import { isMyOffer, isOfferForMe, isOver, playerAfter } from "./snapshot.js";
 import { roundOf } from "./storage/rounds.js";
 import { isOn, turn } from "./storage/settings.js";
+import { ROUND_NOT_OVER } from "./text/coach.js";
 import { NOT_CONNECTED } from "./text/link.js";
-import { NO_OTHER_GAME, NO_SEAT_TO_ASK_FOR } from "./text/lobby.js";
+import { DEVICES_FORGOTTEN, NO_OTHER_GAME, NO_SEAT_TO_ASK_FOR } from "./text/lobby.js";
 import * as questions from "./text/questions.js";
 import { muting, nextRound } from "./text/table.js";
 import { openDialog } from "./view/dialog.js";
@@ -25,6 +27,7 @@ import { openDialog } from "./view/dialog.js";
  * @property {"player" | "watcher"} [only] Nobody else is shown it.
  * @property {string} [needs] The request that the host must be willing to take.
  * @property {(state: State) => boolean} [applies] Whether it is of any use now, given that.
+ * @property {boolean} [leavesDialogs] Its button closes nothing.
  * @property {(state: State) => Question | null} [asksFirst]
  */
 /** `run` needs a table and its host, and `runAnywhere` does not. @typedef {Basics & ({run: (state: State) => void} | {runAnywhere: () => void})} Command */
@@ -45,6 +48,7 @@ export const COMMANDS = {
 		help: "Decline it, or withdraw your own",
 		needs: "answer",
 		applies: isOfferForMe,
+		leavesDialogs: true,
 		run: () => answer(false),
 	},
 	withdraw: { name: "Withdraw", key: "n", needs: "answer", applies: isMyOffer, run: () => answer(false) },
@@ -91,7 +95,14 @@ export const COMMANDS = {
 		needs: "new_round",
 		run: () => request("new_round", { swap: true }),
 	},
-	review: { name: "Review", key: "v", help: "See where the finished round was decided", needs: "review", run: review },
+	review: {
+		name: "Review",
+		key: "v",
+		help: "See where the finished round was decided",
+		needs: "lesson",
+		applies: isOver,
+		run: review,
+	},
 	terms: { name: "Match or clock", menu: "round", only: "player", needs: "match", run: () => openDialog("terms") },
 	allowHints: {
 		name: ({ hints }) => (hints ? "Forbid hints" : "Allow hints"),
@@ -138,26 +149,33 @@ export const COMMANDS = {
 		name: "Back to your game",
 		key: "g",
 		help: "Go to your seat at another table",
-		applies: (state) => Boolean(suggested(state, "your_game", "old_seat")),
-		asksFirst: beforeLeaving,
-		run: (state) => followOrSay(suggested(state, "your_game", "old_seat"), NO_OTHER_GAME),
+		applies: (state) => Boolean(suggested(state, "your_game")),
+		asksFirst: (state) => (suggested(state, "your_game") ? questions.leaving(state) : null),
+		run: (state) => followOrSay(suggested(state, "your_game"), NO_OTHER_GAME),
 	},
 	playAnother: {
 		name: "Play someone else",
 		key: "p",
 		help: "Find another opponent; this game is kept",
 		menu: "tables",
-		asksFirst: beforeLeaving,
-		run: playSomeoneElse,
+		asksFirst: questions.leaving,
+		run: () => goTo({ fresh: true }),
+	},
+	computer: {
+		name: "Play the computer",
+		key: "c",
+		help: "Play the host's computer; this game is kept",
+		menu: "tables",
+		run: () => openDialog("computer"),
 	},
 	claim: {
 		name: "Ask for a seat",
 		key: "s",
-		help: "Ask for a free seat, an absent player's, or your own",
+		help: "Take a free seat, or ask for your own from a new device",
 		menu: "tables",
 		only: "watcher",
-		needs: "claim",
-		run: (state) => followOrSay(suggested(state, "take_seat", "ask_for_seat"), NO_SEAT_TO_ASK_FOR),
+		applies: (state) => Boolean(suggested(state, "take_seat", "claim")),
+		run: (state) => followOrSay(suggested(state, "take_seat", "claim"), NO_SEAT_TO_ASK_FOR),
 	},
 	sendAway: {
 		name: "Free the other seat",
@@ -166,14 +184,24 @@ export const COMMANDS = {
 		needs: "send_away",
 		run: () => request("send_away"),
 	},
+	practice: { name: "Practice", menu: "you", needs: "lesson", run: () => study(beginPractice) },
+	study: { name: "Study", menu: "you", needs: "lesson", run: () => study(beginStudy) },
 	history: { name: "History", menu: "you", runAnywhere: () => openDialog("history") },
 	settings: { name: "Settings", menu: "you", runAnywhere: () => openDialog("settings") },
 	rename: { name: "Change name", menu: "you", run: () => openDialog("rename") },
 	changePlayer: { name: "Change player", menu: "you", runAnywhere: () => openDialog("who") },
+	forgetDevices: {
+		name: "Forget my other devices",
+		menu: "you",
+		needs: "forget_devices",
+		asksFirst: () => (can("forget_devices") ? questions.FORGET_DEVICES : null),
+		run: () => request("forget_devices", {}, { onAccepted: () => say(DEVICES_FORGOTTEN) }),
+	},
 	mute: { name: "Mute reactions", key: "m", help: "Hide or show reactions", runAnywhere: toggleReactions },
 	help: { name: "How to play", key: "?", help: "Show this", menu: "you", runAnywhere: () => openDialog("help") },
 	menu: { name: "Menu", runAnywhere: () => openDialog("menu") },
 	playHere: { name: "Play here", runAnywhere: start },
+	joinAgain: { name: "Join again", runAnywhere: start },
 	joinAsAnother: { name: "Join as another player", runAnywhere: () => openDialog("who") },
 	joinOtherHost: { name: "Join this host", runAnywhere: joinOtherHost },
 };
@@ -204,10 +232,7 @@ export function isAvailable(command) {
 
 /** One that is not available runs too, so that the host can say why not. @param {Command} command */
 export function perform(command) {
-	const state = liveState();
-	const question = state && command.asksFirst?.(state);
-	if (state && question) askFirst(question, state.round, () => runNow(command));
-	else runNow(command);
+	askFirst(command.asksFirst ?? (() => null), () => runNow(command));
 }
 
 /** @param {Command} command */
@@ -226,14 +251,16 @@ export function byKey(key) {
 	return sharing.find(isAvailable) ?? sharing[0];
 }
 
-/** The command that follows a suggestion of the host's. @param {Suggestion} way @param {string} name @returns {Command} */
-export const following = (way, name) => ({ name, asksFirst: beforeLeaving, run: () => follow(way) });
+/** The command that follows a suggestion of the host's. @param {Suggestion} way @returns {Command} */
+export const following = (way) => ({ name: way.label, asksFirst: questions.leaving, run: () => follow(way) });
+
+/** The command that opens this page by another name of its host. @param {string} name @returns {Command} */
+export const opening = (name) => ({ name: `Open ${name}`, runAnywhere: () => (location.hostname = name) });
 
 /** @param {Suggestion} way */
 function follow(way) {
-	if ("table" in way) goTo({ table: way.table });
-	else if ("seat" in way) request("claim", { seat: way.seat });
-	else goTo({ fresh: true });
+	if (way.request.type === "go") goTo(way.request);
+	else request(way.request.type, way.request);
 }
 
 /** @param {Suggestion | undefined} way @param {string} otherwise */
@@ -247,32 +274,21 @@ function suggested(state, ...kinds) {
 	return state.suggestions?.find(({ kind }) => kinds.includes(kind));
 }
 
-/** An opponent who waits at one's own table comes before a new table, but not before a stranger who waits. @param {State} state */
-function playSomeoneElse(state) {
-	const own = suggested(state, "your_game");
-	const isExpected = own?.kind === "your_game" && own.waiting;
-	follow(isExpected && !suggested(state, "play_waiting") ? own : { kind: "new_game" });
-}
-
 /** @param {State} state */
 function discsToMyMove({ moves, you }) {
 	return playerAfter(moves.length) === you ? 2 : 1;
 }
 
 /** @param {State} state */
-function beforeLeaving(state) {
-	const wouldStrand = state.status === "playing" && state.moves && opponentOf(state)?.online;
-	return wouldStrand ? questions.leaveOpponent(state) : null;
+function review(state) {
+	if (isOver(state)) study(() => beginReview(roundOf(state)));
+	else say(ROUND_NOT_OVER);
 }
 
-/** @param {State} state */
-function review(state) {
-	if (session.hello && isOver(state)) {
-		openDialog("review");
-		beginReview(roundOf(session.hello.host, state));
-	} else {
-		request("review");
-	}
+/** @param {() => void} begin */
+function study(begin) {
+	openDialog("review");
+	begin();
 }
 
 function toggleReactions() {

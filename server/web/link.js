@@ -1,11 +1,13 @@
 // One WebSocket to the host, replaced when it fails. Nothing is queued, so nothing is sent late or twice.
 /** @import {Reply} from "./protocol.js" */
 
-/** `blocked`: the host serves the page, but no socket opens. @typedef {"lost" | "blocked" | "replaced"} Break */
+/** `blocked`: the host serves the page, but no socket opens. @typedef {"lost" | "blocked" | "replaced" | "removed"} Break */
 
 const SOCKET_URL = `${location.origin.replace("http", "ws")}/ws`;
+const TICK_MS = 1000;
 const PING_MS = 3000;
 const SILENCE_MS = 10_000;
+const WAKING_MS = 1000;
 const OPENING_MS = 5000;
 const PROBE_MS = 2000;
 const RETRY_MS = 400;
@@ -13,6 +15,7 @@ const BLOCKED_RETRY_MS = 2000;
 const FAILED_OPENINGS_WHEN_BLOCKED = 2;
 const RESUMED_ELSEWHERE = 4000;
 const NEVER_JOINED = 4001;
+const REMOVED = 4002;
 
 /** @type {{onReply: (reply: Reply) => void, onBreak: (cause: Break) => void}} */
 export const listener = { onReply() {}, onBreak() {} };
@@ -24,6 +27,8 @@ let search = null;
 let deadline = 0;
 let retry = 0;
 let failedOpenings = 0;
+/** By the calendar, which goes on while the device sleeps. */
+let heardAt = 0;
 
 export function connect() {
 	disconnect();
@@ -33,19 +38,24 @@ export function connect() {
 	socket.onmessage = ({ data }) => {
 		expectNothing();
 		failedOpenings = 0;
-		listener.onReply(JSON.parse(data));
+		heardAt = Date.now();
+		const reply = JSON.parse(data);
+		// No timer is involved, so a hidden tab answers as quickly as any, and a stopped script does not.
+		if (reply.type === "pulse") send({ type: "pulse" });
+		listener.onReply(reply);
 	};
 	socket.onclose = ({ code }) => {
 		if (code === NEVER_JOINED) connect();
-		else if (code === RESUMED_ELSEWHERE) standDown();
+		else if (code === RESUMED_ELSEWHERE) standDown("replaced");
+		else if (code === REMOVED) standDown("removed");
 		else fail();
 	};
 }
 
-/** Leaves the seat to whoever has resumed it. */
-export function standDown() {
+/** Stays away until the player asks to come back. @param {"replaced" | "removed"} cause */
+export function standDown(cause) {
 	disconnect();
-	listener.onBreak("replaced");
+	listener.onBreak(cause);
 }
 
 /** Says whether it was sent. @param {object} message */
@@ -55,19 +65,11 @@ export function send(message) {
 	return true;
 }
 
-/** Asks on a socket of its own, where the host does not know us. @param {object} message @returns {Promise<Reply | null>} */
-export function askAsStranger(message) {
-	const stranger = new WebSocket(SOCKET_URL);
-	const answer = new Promise((resolve) => {
-		setTimeout(resolve, OPENING_MS, null);
-		stranger.onclose = () => resolve(null);
-		stranger.onmessage = ({ data }) => {
-			const reply = JSON.parse(data);
-			if (reply.type === "hello") stranger.send(JSON.stringify(message));
-			else resolve(reply);
-		};
-	});
-	return answer.finally(() => stranger.close());
+/** The host's `.local` name, if it has one and this page was not opened by it. */
+export async function fetchLocalName() {
+	const response = await fetch("/local-name", { cache: "no-store" }).catch(() => null);
+	const name = response?.ok ? (await response.text().catch(() => "")).trim() : "";
+	return /^[a-z\d-]+\.local$/.test(name) && name !== location.hostname ? name : "";
 }
 
 function disconnect() {
@@ -122,7 +124,15 @@ setInterval(() => {
 // After sleep, a dead socket can still look open.
 function wake() {
 	if (search) probe();
-	else if (!document.hidden && send({ type: "ping" })) expectReply(PING_MS);
+	else if (!document.hidden && send({ type: "ping" }))
+		expectReply(Date.now() - heardAt > SILENCE_MS ? WAKING_MS : PING_MS);
 }
 document.addEventListener("visibilitychange", wake);
 addEventListener("online", wake);
+
+// A laptop can sleep and wake without either event, but not without a gap in the calendar.
+let tickedAt = Date.now();
+setInterval(() => {
+	if (Date.now() - tickedAt > SILENCE_MS) wake();
+	tickedAt = Date.now();
+}, TICK_MS);

@@ -1,7 +1,8 @@
 // Connects the link to the session, and the session to everything that is drawn from it.
+import "./dialogs/computer.js";
 import "./dialogs/help.js";
-import "./dialogs/history.js";
-import "./dialogs/invitation.js";
+import { drawHistory } from "./dialogs/history.js";
+import { drawInvitation } from "./dialogs/invitation.js";
 import { drawMenu } from "./dialogs/menu.js";
 import "./dialogs/players.js";
 import { drawQuestion } from "./dialogs/question.js";
@@ -12,12 +13,14 @@ import "./dialogs/settings.js";
 import { drawTables } from "./dialogs/tables.js";
 import "./dialogs/terms.js";
 import { drawWelcome } from "./dialogs/welcome.js";
+import { keepStepsBack } from "./input/back.js";
 import "./input/keys.js";
-import { keepShieldsOnTop } from "./input/shield.js";
+import { drawShields } from "./input/shield.js";
 import { listener } from "./link.js";
 import { hear, hearBreak } from "./session/hearing.js";
 import { start } from "./session/joining.js";
 import { onChange } from "./session/state.js";
+import { migrate } from "./storage/migrate.js";
 import { alertToTurn } from "./view/alerts.js";
 import { drawCards } from "./view/cards.js";
 import { drawNews } from "./view/news.js";
@@ -29,8 +32,9 @@ listener.onReply = hear;
 listener.onBreak = hearBreak;
 
 // Dialogs come first, because the offer, the news and the shields go into whichever is open.
-const DIALOGS = [drawWelcome, drawQuestion, drawMenu, drawTables, drawReview];
-const TABLE = [drawTable, drawCards, drawWays, drawOffer, drawNews, alertToTurn, keepShieldsOnTop];
+const DIALOGS = [drawWelcome, drawQuestion, drawMenu, drawTables, drawHistory, drawInvitation, drawReview];
+const TABLE = [drawTable, drawCards, drawWays, drawOffer, drawNews, alertToTurn, keepStepsBack, drawShields];
 for (const draw of [...DIALOGS, ...TABLE]) onChange(draw);
 
+migrate();
 start();

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
-use four_client::internals::TextLines;
+use anyhow::{Context, Result, anyhow, bail};
 use four_engine::{Cancel, Engine, Settings};
-use four_protocol::{Moves, Text, Verdict};
+use four_protocol::{Counting, LineFlaw, Text, TextLines, Verdict};
 use four_rules::Board;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{position, sentence};
+use super::position::{self, LONGEST_LINE, LineReader};
+use super::sentence;
 
 #[derive(clap::Args)]
 pub struct Solve {
@@ -23,6 +23,12 @@ pub struct Solve {
     /// Print the exact score (22 minus the winner's discs) instead of 1, 0 or -1
     #[arg(long)]
     exact: bool,
+    /// Print what each of the seven columns is worth to the player who moves, or - for a full one
+    #[arg(long)]
+    columns: bool,
+    /// The columns are numbered 0 to 6
+    #[arg(long)]
+    from_zero: bool,
     /// Search every position instead of looking up the openings
     #[arg(long)]
     no_book: bool,
@@ -44,9 +50,9 @@ impl Solve {
     fn solve_words(&self, words: &[PathBuf]) -> Result<ExitCode> {
         let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
         let text = words.join(" ");
-        let moves = Moves::read(&text)
+        let moves = position::from_arguments(&text, self.counting())
             .map_err(|cause| anyhow!("cannot read {text}: there is no such file, and as moves, {cause}"))?;
-        let answer = self.answer(&mut self.engine(), &position::unfinished(&moves)?)?;
+        let answer = self.answer(&mut self.engine(), &position::unfinished(&moves, self.counting())?)?;
         writeln!(io::stdout(), "{answer}")?;
         Ok(ExitCode::SUCCESS)
     }
@@ -65,10 +71,15 @@ impl Solve {
         let progress = if typed || !io::stderr().is_terminal() { ProgressBar::hidden() } else { progress_bar(file) };
 
         let mut engine = self.engine();
+        let mut reader = LineReader::new(self.counting());
         let mut status = ExitCode::SUCCESS;
-        for (line, number) in TextLines::new(input).with_context(unreadable)?.zip(1u64..) {
+        for (line, number) in TextLines::new(input, LONGEST_LINE).zip(1u64..) {
             let line = line.with_context(unreadable)?;
-            let position = if typed { position::from_typed_line(&line) } else { position::from_line(&line) };
+            // Every other line of such a file would be refused too.
+            if let Some(flaw @ LineFlaw::ZeroBytes) = line.flaw {
+                bail!("cannot read {source} from line {number} on: {flaw}");
+            }
+            let position = if typed { reader.read_typed(&line) } else { reader.read(&line) };
             match position {
                 Ok(None) => {}
                 Ok(Some(board)) => match print(&progress, &self.answer(&mut engine, &board)?) {
@@ -83,7 +94,18 @@ impl Solve {
             }
             progress.inc(1);
         }
+        if reader.saw_other_counting {
+            let digit = if self.from_zero { 7 } else { 0 };
+            let advice = position::other_counting(self.counting());
+            let warning =
+                format!("{source} has a {digit} in it, so its other lines were probably misread as well; {advice}");
+            progress.suspend(|| complain(&warning));
+        }
         Ok(status)
+    }
+
+    fn counting(&self) -> Counting {
+        if self.from_zero { Counting::FromZero } else { Counting::FromOne }
     }
 
     fn engine(&self) -> Engine {
@@ -93,22 +115,28 @@ impl Solve {
         Engine::new(settings)
     }
 
-    /// A sentence for a terminal, and `MOVES SCORE` for a pipe.
+    /// Sentences for a terminal, and for a pipe the moves and then the scores.
     fn answer(&self, engine: &mut Engine, board: &Board) -> Result<String> {
-        let score = if self.exact {
-            engine.score(board, &Cancel::default())?
-        } else {
-            match engine.verdict(board, &Cancel::default())? {
-                Verdict::Win => 1,
-                Verdict::Draw => 0,
-                Verdict::Loss => -1,
-            }
+        let (never, counting) = (Cancel::default(), self.counting());
+        let scores: Vec<Option<i8>> = match (self.columns, self.exact) {
+            (false, false) => vec![Some(sign(engine.verdict(board, &never)?))],
+            (false, true) => vec![Some(engine.score(board, &never)?)],
+            (true, false) => engine.columns(board, &never)?.map(|verdict| verdict.map(sign)).into(),
+            (true, true) => engine.scores(board, &never)?.into(),
         };
-        Ok(match (io::stdout().is_terminal(), self.exact) {
-            (false, _) => format!("{} {score}", board.moves()),
-            (true, false) => sentence::verdict(board, score),
-            (true, true) => sentence::exact_score(board, score),
-        })
+        if io::stdout().is_terminal() {
+            return Ok(sentence::answer(board, &scores, self.exact, counting));
+        }
+        let fields: Vec<_> = scores.iter().map(|score| score.map_or("-".into(), |score| score.to_string())).collect();
+        Ok(format!("{} {}", board.moves().written(counting), fields.join(" ")))
+    }
+}
+
+fn sign(verdict: Verdict) -> i8 {
+    match verdict {
+        Verdict::Win => 1,
+        Verdict::Draw => 0,
+        Verdict::Loss => -1,
     }
 }
 
@@ -135,7 +163,7 @@ fn complain(message: &str) {
 /// It clears itself when dropped.
 fn progress_bar(file: Option<&Path>) -> ProgressBar {
     // Only a regular file can be read a second time.
-    let count = |path| Some(TextLines::new(File::open(path).ok()?).ok()?.map_while(Result::ok).count() as u64);
+    let count = |path| Some(TextLines::new(File::open(path).ok()?, LONGEST_LINE).map_while(Result::ok).count() as u64);
     let (bar, template) = match file.filter(|path| path.is_file()).and_then(count) {
         Some(lines) => (ProgressBar::new(lines), "{wide_bar} {pos}/{len} lines, {elapsed}, about {eta} left"),
         None => (ProgressBar::no_length(), "{spinner} {pos} lines, {elapsed}"),

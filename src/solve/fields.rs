@@ -4,7 +4,7 @@
 //! line that can be read either way is refused.
 
 use anyhow::{Result, bail};
-use four_protocol::{COLUMNS, Moves, ROWS};
+use four_protocol::{Counting, LINK_KEYS, Moves};
 
 /// What separates the columns of a table, the most certain first.
 const DELIMITERS: [char; 4] = ['\t', ';', '|', ','];
@@ -16,6 +16,8 @@ struct Word<'a> {
     end: usize,
     /// The separators before it.
     gap: &'a str,
+    /// It could be moves.
+    is_columns: bool,
 }
 
 /// Files that were joined have byte order marks in the middle, and spreadsheets add quotes.
@@ -28,7 +30,7 @@ pub fn is_separator(character: char) -> bool {
 }
 
 /// The moves, and whatever follows them.
-pub fn split(line: &str) -> Result<(&str, &str)> {
+pub fn split(line: &str, counting: Counting) -> Result<(&str, &str)> {
     let line = line.trim_start_matches(|character: char| character.is_whitespace() || character == '\u{feff}');
     if let Some(end) = end_of_enclosed_field(line) {
         return Ok(line.split_at(end));
@@ -36,9 +38,9 @@ pub fn split(line: &str) -> Result<(&str, &str)> {
     if let Some(end) = end_of_link(line) {
         return Ok(line.split_at(end));
     }
-    let words = words(line);
-    let count = if words.is_empty() || is_board(&words) {
-        words.len()
+    let words = words(line, counting);
+    let count = if words.is_empty() {
+        0
     } else if words[0].is_number() && !has_moves_apart(&words)? {
         1
     } else {
@@ -58,7 +60,7 @@ fn end_of_enclosed_field(line: &str) -> Option<usize> {
 /// A link may hold a `#`, and commas between single moves.
 fn end_of_link(line: &str) -> Option<usize> {
     let link = line.split(char::is_whitespace).next()?;
-    let (_, value) = link.split_once("pos=")?;
+    let (_, value) = LINK_KEYS.iter().find_map(|key| link.split_once(key))?;
     match value.find(DELIMITERS) {
         Some(length @ 3..) => Some(link.len() - value.len() + length),
         _ => Some(link.len()),
@@ -66,7 +68,7 @@ fn end_of_link(line: &str) -> Option<usize> {
 }
 
 /// The words before any comment. A dash or an arrow that stands alone is no word.
-fn words(line: &str) -> Vec<Word<'_>> {
+fn words(line: &str, counting: Counting) -> Vec<Word<'_>> {
     let line = line.split('#').next().unwrap_or_default();
     let mut words: Vec<Word> = Vec::new();
     let mut end = 0;
@@ -76,15 +78,11 @@ fn words(line: &str) -> Vec<Word<'_>> {
         let text = piece.trim_end_matches(is_separator);
         if !text.chars().all(|character| "-–—→>/".contains(character)) {
             let gap = &line[words.last().map_or(0, |word| word.end)..start];
-            words.push(Word { text, end: start + text.len(), gap });
+            let is_columns = Moves::read_counting(text, counting).is_ok();
+            words.push(Word { text, end: start + text.len(), gap, is_columns });
         }
     }
     words
-}
-
-/// The reader of moves names this mistake, if it sees the whole line.
-fn is_board(words: &[Word]) -> bool {
-    words.iter().take_while(|word| matches!(word.text, "0" | "1" | "2" | "-1")).count() >= COLUMNS * ROWS
 }
 
 /// For a line that starts with digits: whether the moves go on after its first word.
@@ -108,8 +106,7 @@ fn has_moves_apart(words: &[Word]) -> Result<bool> {
         return Ok(true);
     }
     let is_thousands = moves <= 3 && second.text.len() == 3 && second.gap.starts_with(',');
-    let are_columns = second.text.parse::<Moves>().is_ok();
-    if are_columns && (is_spaced || is_thousands || (moves <= 2 && is_short(second))) {
+    if second.is_columns && (is_spaced || is_thousands || (moves <= 2 && is_short(second))) {
         return refuse_as_unclear(second);
     }
     Ok(false)
@@ -144,7 +141,7 @@ fn starts_fields(moves: &[Word], word: &Word, after: &[Word]) -> Result<bool> {
     }
     // In `4, 4, 5 3` and `4 4; 5` the new separator may be a slip, or set a pair of moves apart.
     let is_table = word.delimiter().is_some() && word.gap != ", " && moves.len() > 2 && !word.is_cell();
-    if is_table || word.delimiter() == Some('\t') || !(word.is_cell() || Moves::read(word.text).is_ok()) {
+    if is_table || word.delimiter() == Some('\t') || !(word.is_cell() || word.is_columns) {
         return Ok(true);
     }
     refuse_as_unclear(word)
@@ -189,7 +186,7 @@ impl Word<'_> {
 
     /// A word of letters, such as `win`, that is not columns.
     fn is_remark(&self) -> bool {
-        self.text.len() > 1 && self.text.chars().all(char::is_alphabetic) && Moves::read(self.text).is_err()
+        self.text.len() > 1 && self.text.chars().all(char::is_alphabetic) && !self.is_columns
     }
 
     fn could_be_score_after(&self, moves: usize) -> bool {

@@ -6,3 +6,4 @@ mod position;
 mod sentence;
 
 pub use command::Solve;
+pub use position::{from_arguments, replay};

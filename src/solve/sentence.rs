@@ -1,31 +1,33 @@
-//! A score in words.
+//! Scores in words.
 
-use four_protocol::{COLUMNS, Player, ROWS};
+use four_protocol::{COLUMNS, Column, Counting, Value, Verdict};
 use four_rules::Board;
 
-/// Only the sign of `score` counts.
-pub fn verdict(board: &Board, score: i8) -> String {
-    format!("{}.", outlook(board, score))
-}
-
-pub fn exact_score(board: &Board, score: i8) -> String {
-    let Some(winner) = winner(board, score) else { return format!("{} (score 0).", outlook(board, score)) };
-    // A win with a player's last disc scores 1, and each disc that is spared adds 1.
-    let discs = COLUMNS * ROWS / 2 + 1 - usize::from(score.unsigned_abs());
-    let winning_move = 2 * discs - 1 + winner.index();
-    format!("{} on move {winning_move} (score {score}).", outlook(board, score))
-}
-
-fn outlook(board: &Board, score: i8) -> String {
-    let position = if board.moves().is_empty() { "The empty board".into() } else { board.moves().to_string() };
-    let outcome = winner(board, score).map_or("it is a draw".into(), |winner| format!("Player {winner} wins"));
-    format!("{position}: Player {} is to move. With perfect play, {outcome}", board.turn())
-}
-
-fn winner(board: &Board, score: i8) -> Option<Player> {
-    match score {
-        1.. => Some(board.turn()),
-        0 => None,
-        ..0 => Some(board.turn().other()),
+/// `scores` holds the position's one, or those of all seven columns. Unless they are `exact`, only their signs count.
+pub fn answer(board: &Board, scores: &[Option<i8>], exact: bool, counting: Counting) -> String {
+    let value = |score: i8| {
+        let value = Value::of_score(board.moves().len(), score);
+        Value { moves: value.moves.filter(|_| exact), ..value }
+    };
+    let score = scores.iter().flatten().copied().max().unwrap_or(0);
+    let (turn, best) = (board.turn(), value(score));
+    let outcome = match best.verdict {
+        Verdict::Win => format!("Player {turn} wins"),
+        Verdict::Draw => "it is a draw".into(),
+        Verdict::Loss => format!("Player {} wins", turn.other()),
+    };
+    let figure = match best.moves.map(|moves| board.moves().len() + 2 * usize::from(moves) - usize::from(score > 0)) {
+        Some(last_move) => format!(" on move {last_move} (score {score})"),
+        None if exact => " (score 0)".into(),
+        None => String::new(),
+    };
+    let position = if board.moves().is_empty() { "The empty board".into() } else { board.moves().written(counting) };
+    let mut text = format!("{position}: Player {turn} is to move. With perfect play, {outcome}{figure}.");
+    if scores.len() == COLUMNS {
+        for (column, score) in Column::all().zip(scores) {
+            let worth = score.map_or("is full".into(), |score| value(score).to_string());
+            text += &format!("\n  Column {} {worth}.", counting.number(column));
+        }
     }
+    text
 }

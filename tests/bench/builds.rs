@@ -1,6 +1,6 @@
 //! The programs that are measured: this one, and beside it the one that `FOUR_OTHER` names.
 
-use crate::support::{FOUR, Host};
+use crate::support::{FOUR, Host, Wire};
 
 /// What to call each build, and its program.
 pub fn programs() -> impl Iterator<Item = (&'static str, String)> {
@@ -17,4 +17,13 @@ pub fn hosts() -> Vec<(&'static str, Host)> {
         (build, host)
     };
     programs().map(start).collect()
+}
+
+/// Connects as that build's terminal does: inside TLS, unless it has none.
+pub fn connect_as_terminal(host: &Host) -> Wire {
+    if host.data.join("host/key.pem").exists() {
+        Wire::connect_tls(&host.address)
+    } else {
+        Wire::connect(&host.address)
+    }
 }

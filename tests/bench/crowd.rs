@@ -55,6 +55,10 @@ async fn await_text(socket: &mut Socket, wanted: &str) {
     }
 }
 
+async fn keep_reading(socket: &mut Socket) {
+    while let Some(Ok(_)) = socket.next().await {}
+}
+
 impl Crowd {
     /// Returns once every table is seated. Each then moves at that `interval`, or as fast as it can.
     pub fn start(host: &Host, tables: u32, interval: Option<Duration>, reconnects: bool) -> Self {
@@ -65,7 +69,13 @@ impl Crowd {
         let play = move |table: u32, mut seats: [Socket; 2], address: String, barrier: Arc<Barrier>| {
             let counter = counter.clone();
             async move {
-                barrier.wait().await;
+                // Seating a crowd can take longer than the host waits for an answer to its pings.
+                let [first, second] = &mut seats;
+                tokio::select! {
+                    _ = barrier.wait() => {}
+                    () = keep_reading(first) => panic!("the host hung up"),
+                    () = keep_reading(second) => panic!("the host hung up"),
+                }
                 let mut pace = interval.map(|interval| {
                     tokio::time::interval_at((Instant::now() + interval * table / tables).into(), interval)
                 });

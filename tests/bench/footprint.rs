@@ -16,7 +16,7 @@ const WATCH: Duration = Duration::from_secs(15);
 pub fn idle(scale: u32) {
     let (host, data) = (Host::new(), scratch());
     let mut players = [(); 2].map(|()| Terminal::start(data.path(), &["join", &host.address]));
-    players.iter_mut().for_each(|player| _ = player.sees("online"));
+    players.iter_mut().for_each(|player| _ = player.sees("turn"));
     let elsewhere = scratch();
     let mut inviting = Terminal::start(elsewhere.path(), &["host", "--listen", &free_address()]);
     inviting.sees("Waiting");

@@ -74,7 +74,15 @@ fn compare(drops: &[Duration], floors: &[Duration]) -> String {
 
 pub fn one_table(scale: u32) {
     let (hosts, mut floor) = (builds::hosts(), Floor::new());
-    let mut runs: Vec<_> = hosts.iter().map(|(build, host)| (build, Table::new(host, "den"), vec![], vec![])).collect();
+    let mut runs = Vec::new();
+    for (build, host) in &hosts {
+        let terminals = Table::over(|| builds::connect_as_terminal(host), "den");
+        runs.push((format!("of terminals, {build}"), terminals, vec![], vec![]));
+    }
+    let in_the_clear = builds::hosts();
+    for (build, host) in &in_the_clear {
+        runs.push((format!("in the clear, {build}"), Table::new(host, "den"), vec![], vec![]));
+    }
     for _ in 0..30 * scale {
         for (_, table, drops, floors) in &mut runs {
             for _ in 0..100 {
@@ -83,8 +91,8 @@ pub fn one_table(scale: u32) {
             }
         }
     }
-    for (build, _, drops, floors) in runs {
-        println!("one table, {build}: {}", compare(&drops, &floors));
+    for (kind, _, drops, floors) in runs {
+        println!("one table {kind}: {}", compare(&drops, &floors));
     }
 }
 
@@ -109,8 +117,9 @@ pub fn beside_a_crowd(scale: u32) {
                     student.ann.act("resign", json!({}));
                     student.both_pass(student.ann.rev()).unwrap();
                 }
-                student.ann.act("review", json!({}));
-                student.ann.until("review");
+                let moves = student.ann.state["moves"].clone();
+                student.ann.send(json!({"type": "lesson", "moves": moves, "names": ["Ann", "Bob"]}));
+                student.ann.until("lesson");
                 student.agree("new_round", json!({}));
                 !done.load(Ordering::Relaxed)
             };

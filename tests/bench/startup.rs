@@ -35,13 +35,16 @@ fn multiplied(export: &str, tables: u64, rounds: u64) -> String {
     for copy in 0..tables {
         if copy > 0 {
             (table["name"], round["table"]) = (json!(copy.to_string()), json!(copy.to_string()));
+            table["game"] = json!(format!("{copy:016x}"));
             for seat in 0..2 {
+                table["seats"][seat]["person"] = json!(format!("{copy:015x}{seat}"));
                 table["seats"][seat]["secret_sha256"] = json!(format!("{copy:063x}{seat}"));
             }
         }
         writeln!(text, "{table}").unwrap();
         for number in 1..=rounds {
             round["number"] = json!(number);
+            round["result"]["id"] = json!(format!("{:016x}", copy * rounds + number));
             writeln!(text, "{round}").unwrap();
         }
     }

@@ -88,6 +88,7 @@ class Page:
         wait_until(lambda: self.browser.execute_script(STACK_HEIGHTS) == heights, f"the board of {moves!r}")
 
     def click_column(self, column: int) -> None:
+        wait_until(lambda: not self.browser.find_elements(By.CLASS_NAME, "shield"), "the end of a double click")
         self.browser.find_elements(By.CSS_SELECTOR, COLUMNS)[column - 1].click()
 
     def save_screenshot(self, name: str) -> None:

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use crate::script::{Witness, assert_follows_the_script};
+use crate::script::{Witness, assert_follows_the_script, games_in};
 use crate::support::*;
 
 type Files = BTreeMap<PathBuf, Vec<u8>>;
@@ -31,13 +31,35 @@ fn write_files(root: &Path, files: &Files) {
     }
 }
 
-/// A host's files after play, a clean restart and more play, and what an export of them says.
-fn sample(last_stop: fn(&mut Host)) -> (Files, String) {
+struct Sample {
+    /// Those of the host.
+    files: Files,
+    /// What an export of them says.
+    games: String,
+    /// Checks a host that has been recovered from the backup.
+    check: fn(&Host),
+}
+
+/// After play, a clean restart and more play.
+fn sample(last_stop: fn(&mut Host)) -> Sample {
     let (mut host, mut witness) = (Host::new(), Witness::new(4));
     witness.play_until(&mut host, 400, Host::stop);
     host.start();
     witness.play_until(&mut host, 200, last_stop);
-    (read_files(&host.data.join("host")), output_of(&host.data, &["export"], ""))
+    let check = |host: &Host| {
+        let table = Table::new(host, "table 0");
+        assert_follows_the_script(&table.ann.state);
+        assert!(table.ann.state["you"] == 1 && table.ann.rev() > 0, "the recovered store is empty");
+    };
+    Sample { files: read_files(&host.data.join("host")), games: games_in(&host.data), check }
+}
+
+/// A store that has yet to be migrated.
+fn older_sample(folder: &str) -> Sample {
+    let data = scratch();
+    unpack_sample(folder, data.path());
+    let check = |host: &Host| assert_eq!(Table::new(host, "den").ann.state["result"]["reason"], "line");
+    Sample { files: read_files(&data.path().join("host")), games: games_in(data.path()), check }
 }
 
 fn damage(files: &mut Files, random: &mut fastrand::Rng) -> String {
@@ -65,17 +87,19 @@ fn damage(files: &mut Files, random: &mut fastrand::Rng) -> String {
 
 #[test]
 fn a_damaged_store_is_never_quietly_wrong() {
-    let samples = [sample(Host::stop), sample(Host::kill)];
+    let [format_1, format_2] = ["format-1/small-folder.tar.gz", "format-2/forks-folder.tar.gz"].map(older_sample);
+    let samples = [sample(Host::stop), sample(Host::kill), format_1, format_2];
     let (runs, mut whole) = (runs(24), 0);
     for seed in 0..runs {
-        let (mut files, export) = samples[seed as usize % 2].clone();
+        let sample = &samples[seed as usize % samples.len()];
+        let mut files = sample.files.clone();
         let case = damage(&mut files, &mut fastrand::Rng::with_seed(seed));
         let mut host = Host::unstarted(&[]);
         write_files(&host.data.join("host"), &files);
         let Err(status) = host.try_start() else {
             host.stop();
             assert!(
-                !host.log().contains("panicked") && output_of(&host.data, &["export"], "") == export,
+                !host.log().contains("panicked") && games_in(&host.data) == sample.games,
                 "{case}: opened, but not whole"
             );
             whole += 1;
@@ -96,9 +120,7 @@ fn a_damaged_store_is_never_quietly_wrong() {
         output_of(&host.data, &advice.split(' ').skip(1).collect::<Vec<_>>(), "");
         assert!(store_now(&host.data.join("host/replaced-1")) == files, "{case}: the damaged store was not kept");
         host.start();
-        let table = Table::new(&host, "table 0");
-        assert_follows_the_script(&table.ann.state);
-        assert!(table.ann.state["you"] == 1 && table.ann.rev() > 0, "{case}: the recovered store is empty");
+        (sample.check)(&host);
     }
     println!("{runs} cases: {whole} opened whole, {} stopped with the way to recover", runs - whole);
 }
@@ -141,6 +163,20 @@ fn a_store_restored_from_an_older_copy_does_not_overwrite_the_newer_backup() {
     host.stop();
     fs::remove_dir_all(&store).and_then(|()| fs::rename(copy, &store)).unwrap();
     assert_says(&error_of(&host.data, &["export"]), &["lost its last 2 saves", "backup.jsonl"]);
+}
+
+#[test]
+fn a_store_restored_from_before_its_migration_does_not_overwrite_the_newer_backup() {
+    let mut host = Host::unstarted(&[]);
+    unpack_sample("format-1/small-folder.tar.gz", &host.data);
+    let store = host.data.join("host/store");
+    let copy = read_files(&store);
+    host.start();
+    Table::new(&host, "den").play("3");
+    host.stop();
+    fs::remove_dir_all(&store).unwrap();
+    write_files(&store, &copy);
+    assert_says(&error_of(&host.data, &["serve", "--listen", &host.address]), &["lost its last", "backup.jsonl"]);
 }
 
 #[test]

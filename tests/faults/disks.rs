@@ -12,13 +12,13 @@ use crate::script::{Witness, step};
 use crate::support::*;
 
 /// The namespace, and so the mount, lasts as long as its holder.
-struct Mount {
+pub struct Mount {
     holder: Child,
     point: tempfile::TempDir,
 }
 
 impl Mount {
-    fn new(image: &Path) -> Self {
+    pub fn new(image: &Path) -> Self {
         let point = scratch();
         let script = "mount -o loop \"$0\" \"$1\" && echo mounted && exec cat";
         let mut command = Command::new("unshare");
@@ -43,7 +43,7 @@ impl Mount {
         host
     }
 
-    fn seen_from_outside(&self) -> PathBuf {
+    pub fn seen_from_outside(&self) -> PathBuf {
         format!("/proc/{}/root{}", self.holder.id(), self.point.path().display()).into()
     }
 }
@@ -55,7 +55,7 @@ impl Drop for Mount {
     }
 }
 
-fn new_image(folder: &Path, megabytes: u64) -> PathBuf {
+pub fn new_image(folder: &Path, megabytes: u64) -> PathBuf {
     let image = folder.join("disk.img");
     File::create(&image).unwrap().set_len(megabytes << 20).unwrap();
     must(&format!("mkfs.ext4 -q -m 0 -b 4096 -E lazy_itable_init=0,lazy_journal_init=0 {}", image.display()));

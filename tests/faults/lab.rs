@@ -1,5 +1,6 @@
 //! A LAN of network namespaces on a bridge. No packet of it reaches this machine's own interfaces.
 
+use std::path::Path;
 use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -32,7 +33,16 @@ impl Machine {
 
     #[track_caller]
     pub fn run(&self, command: &str) {
-        must(&format!("ip netns exec {} sh -ec '{command}'", self.namespace));
+        self.output_of(command);
+    }
+
+    #[track_caller]
+    pub fn output_of(&self, command: &str) -> String {
+        printed_by(&format!("ip netns exec {} sh -ec '{command}'", self.namespace))
+    }
+
+    pub fn data(&self) -> &Path {
+        self.data.path()
     }
 
     /// Drops the packets that match `rule` at that nftables hook, until [`Self::unblock`].
@@ -68,7 +78,12 @@ impl Machine {
     }
 
     pub fn lines(&self, arguments: &[&str]) -> Lines {
-        Lines::spawn(wrapped(&["ip", "netns", "exec", &self.namespace], self.data.path(), arguments))
+        self.lines_through(&[], arguments)
+    }
+
+    /// `wrapper` is a command that runs `four`.
+    pub fn lines_through(&self, wrapper: &[&str], arguments: &[&str]) -> Lines {
+        Lines::spawn(wrapped(&[&["ip", "netns", "exec", &self.namespace], wrapper].concat(), self.data(), arguments))
     }
 
     pub fn terminal(&self, arguments: &[&str]) -> Terminal {

@@ -38,19 +38,19 @@ fn two_newcomers_play_with_no_address_and_no_flag() {
     let mut bob = bobs.terminal(&[]);
     bob.sees("Join");
     within(2.0, "discovery", || _ = bob.press("j").sees("► ann is waiting at 192.168.77.1"));
-    bob.press("\r").sees("Player 2");
+    bob.press("\r");
     ann.sees("Your turn").press("4");
-    bob.sees("dropped in column 4").press("q");
+    bob.sees("dropped in column 4").press("q").sees("Leave this round?").press("y");
 
-    // Carol turns up on the next day: Enter and p for each of them.
+    // Carol turns up on the next day: Enter for each of them, and p for Ann.
     assert_eq!(ann.sees("away").press("q").exit_code(), 0);
     let mut ann = anns.terminal(&[]);
-    ann.sees("Resume host as ann").press("\r").sees("away");
+    ann.sees("► r Resume").press("\r").sees("away");
     let carols = lan.machine(3);
     let mut carol = carols.terminal(&["join", "--name", "Carol"]);
-    carol.sees("ann is waiting").press("\r").sees("This table is full").sees("Press p for a game").press("p");
+    carol.sees("ann is waiting").press("\r").sees("Waiting for an opponent");
     ann.sees("Carol is waiting").press("p");
-    carol.sees("Your turn");
+    carol.sees("ann").sees("turn");
 }
 
 #[test]
@@ -89,9 +89,9 @@ fn behind_a_firewall_the_guest_gets_a_hint_and_a_field() {
     let mut bob = bobs.terminal(&["join"]);
     bob.sees("Looking for hosts").press("\r").sees("Nothing is chosen yet");
     within(3.0, "the hint", || _ = bob.sees("firewall"));
-    bob.press("192.168.77\r").sees("four numbers").press("\x1b[200~.1\x1b[201~\r").sees("Player 2");
+    bob.press("192.168.77\r").sees("four numbers").press("\x1b[200~.1\x1b[201~\r").sees("Round 1");
     drop(bob);
-    bobs.terminal(&["join"]).sees("> 192.168.77.1").press("\r").sees("Player 2");
+    bobs.terminal(&["join"]).sees("> 192.168.77.1").press("\r").sees("Round 1");
 }
 
 #[test]
@@ -206,19 +206,86 @@ fn the_invitation_leaves_out_an_adapter_that_is_down() {
 
 #[test]
 #[ignore = "needs root"]
-fn a_search_asks_ever_more_rarely_and_still_finds_a_late_host_at_once() {
+fn a_long_search_still_finds_a_host_that_wakes_without_announcing_itself() {
     let lan = Lan::new();
     let (anns, bobs) = (lan.machine(1), lan.machine(2));
-    let queries = bobs.count_sent("ip daddr 224.0.0.251 oifname wlan0 udp dport 5353");
-    // A new IPv6 address would rightly cause another query.
+    // A new IPv6 address would cause another query.
     bobs.run("echo 1 > /proc/sys/net/ipv6/conf/all/disable_ipv6");
+    let queries = bobs.count_sent("ip daddr 224.0.0.251 oifname wlan0 udp dport 5353");
+    bobs.block("input", "udp dport 5353");
+    let _host = serve(&anns, &[]);
     let mut bob = bobs.terminal(&["join"]);
     let start = Instant::now();
-    eventually(|| (queries() >= 4).then_some(())).expect("it stopped asking");
-    // After pauses of 1, 2 and 4 s. The next is 8 s, so only the host's announcement can be in time.
-    assert!(start.elapsed() > Duration::from_secs(6), "four queries in {:?}", start.elapsed());
+    // With pauses that double, the ninth would come after four minutes.
+    eventually(|| (queries() >= 9).then_some(())).expect("it asks ever more rarely");
+    assert!(start.elapsed() > Duration::from_secs(12), "nine queries in {:?}", start.elapsed());
+    assert!(!bob.shows("192.168.77.1"));
+    bobs.unblock();
+    within(5.0, "finding a host that woke", || _ = bob.sees("192.168.77.1"));
+}
+
+#[test]
+#[ignore = "needs root"]
+fn the_local_name_outlasts_a_restart_and_a_new_address() {
+    let lan = Lan::new();
+    let (anns, phone) = (lan.machine(1), lan.machine(2));
+    let local_name =
+        |address: &str| phone.output_of(&format!("curl -sf --noproxy {address} {address}:7642/local-name"));
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/faults/resolve.py");
+    let resolve = |name: &str| phone.output_of(&format!("python3 \"{script}\" {name} 192.168.77.2"));
+    let host = serve(&anns, &[]);
+    let name = local_name("192.168.77.1");
+    assert_eq!(resolve(&name).trim(), "192.168.77.1");
+    drop(host);
+    anns.run("ip addr flush dev wlan0; ip addr add 192.168.77.9/24 dev wlan0");
     let _host = serve(&anns, &[]);
-    within(2.0, "finding a late host", || _ = bob.sees("192.168.77.1"));
+    assert_eq!(local_name("192.168.77.9"), name);
+    assert_eq!(resolve(&name).trim(), "192.168.77.9");
+}
+
+#[test]
+#[ignore = "needs root"]
+fn a_host_that_cannot_announce_itself_says_so() {
+    let lan = Lan::new();
+    let anns = lan.machine(1);
+    anns.run("echo 6000 > /proc/sys/net/ipv4/ip_unprivileged_port_start");
+    for command in ["serve", "host"] {
+        let mut host = anns.lines_through(&["setpriv", "--bounding-set", "-net_bind_service"], &[command]);
+        assert_eq!(host.hears("cannot announce").matches("cannot announce").count(), 1);
+    }
+}
+
+#[test]
+#[ignore = "needs root"]
+fn a_guest_is_not_moved_to_a_host_with_the_right_id_and_another_key() {
+    let lan = Lan::new();
+    let [anns, bobs, eves] = [1, 2, 3].map(|number| lan.machine(number));
+    let (ann, mut bob) = game(&anns, &bobs);
+    drop(ann);
+    anns.copy_data_to(&eves);
+    std::fs::remove_file(eves.data().join("host/key.pem")).unwrap();
+    let probes = bobs.count_sent("ip daddr 192.168.77.3 tcp flags syn");
+    let _impostor = serve(&eves, &[]);
+    eventually(|| (probes() >= 3).then_some(())).expect("the other host was never found");
+    eves.lines(&["guests"]).hears("No guest is here");
+    let mut ann = anns.lines(&["host", "--name", "Ann"]);
+    bob.hears("Connected again");
+    ann.say("5");
+    bob.hears("Ann dropped in column 5");
+}
+
+#[test]
+#[ignore = "needs root"]
+fn resume_asks_about_a_changed_key_at_the_old_address_and_tells_that_host_nothing() {
+    let lan = Lan::new();
+    let (anns, bobs) = (lan.machine(1), lan.machine(2));
+    drop(game(&anns, &bobs));
+    std::fs::remove_file(anns.data().join("host/key.pem")).unwrap();
+    let _impostor = serve(&anns, &[]);
+    let mut bob = bobs.terminal(&[]);
+    bob.sees("► r Resume").press("\r").sees("Trust this host's new key?");
+    bob.press("\r").sees("only has to choose Resume").until("his game", |screen| !screen.shows("Total moves 0"));
+    anns.lines(&["guests"]).hears("No guest is here");
 }
 
 #[test]
@@ -270,24 +337,4 @@ fn nobody_is_moved_to_a_twin_that_is_behind() {
     let _second = serve(&copy, &[]);
     ann.hears("Connected again");
     ann.say("board").hears("Moves: 4453.");
-}
-
-#[test]
-#[ignore = "needs root"]
-fn the_next_day_the_other_machine_hosts_and_the_first_is_shown_the_way() {
-    let lan = Lan::new();
-    let [old, anns, bobs] = [1, 2, 3].map(|number| lan.machine(number));
-    let host = serve(&old, &[]);
-    let mut ann = anns.terminal(&["join", "192.168.77.1", "--name", "Ann"]);
-    ann.sees("Waiting");
-    let mut bob = bobs.terminal(&["join", "192.168.77.1", "--name", "Bob"]);
-    ann.sees("Your turn").press("4");
-    assert_eq!(bob.sees("Your turn").press("q").exit_code(), 0);
-    drop(host);
-    let mut bob = bobs.terminal(&[]);
-    bob.sees("Resume").press("\r").sees("Host the game here").press("\r").sees("four join 192.168.77.3");
-    ann.sees("Bob now hosts at 192.168.77.3").press("g").sees("Continue your game?");
-    bob.sees("Continue your game?").press("n").sees("That game is kept");
-    ann.press("y");
-    bob.sees("Ann asks to continue a game").press("y").sees("Total moves 1").sees("Your turn");
 }

@@ -8,6 +8,7 @@ use std::net::{Ipv4Addr, TcpStream};
 use std::os::unix::fs::OpenOptionsExt;
 use std::time::{Duration, Instant};
 
+use four_protocol::limits::TIME_TO_HANDSHAKE;
 #[cfg(unix)]
 use rustix::fs::OFlags;
 use serde_json::json;
@@ -16,6 +17,8 @@ use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 use crate::lab::must;
 use crate::script::step;
 use crate::support::*;
+
+const LARGEST_TLS_HANDSHAKE: usize = 8 * 1024;
 
 #[test]
 fn a_client_that_never_reads_holds_up_nobody_and_costs_no_memory() {
@@ -32,14 +35,94 @@ fn a_client_that_never_reads_holds_up_nobody_and_costs_no_memory() {
     assert!(host.resident_kib() < before + 4096, "grew from {before} to {} KiB", host.resident_kib());
 }
 
+fn client_hello() -> Vec<u8> {
+    let mut bytes = Vec::new();
+    client_connection().write_tls(&mut bytes).unwrap();
+    bytes
+}
+
+/// The first `length` bytes of a TLS handshake whose first message is to have 60,000.
+fn endless_client_hello(length: usize) -> Vec<u8> {
+    let mut message = vec![0; length];
+    message[..4].copy_from_slice(&[1, 0, 0xea, 0x60]);
+    let record = |part: &[u8]| [&[0x16, 3, 1], &(part.len() as u16).to_be_bytes()[..], part].concat();
+    message.chunks(4000).flat_map(record).collect()
+}
+
+fn endless_request(length: usize) -> Vec<u8> {
+    format!("GET /ws HTTP/1.1\r\nCookie: {}", "x".repeat(length)).into()
+}
+
+fn having_sent(host: &Host, bytes: &[u8]) -> Stream {
+    let mut stream = Stream::plain(TcpStream::connect(&host.address).unwrap());
+    // The host may hang up before the end.
+    _ = stream.write_all(bytes);
+    stream
+}
+
+fn await_hang_up(mut stream: Stream) {
+    _ = stream.read_to_end(&mut Vec::new());
+}
+
 #[test]
-fn a_handshake_gets_five_seconds() {
+fn a_handshake_gets_five_seconds_in_all_wherever_it_stalls() {
     let host = Host::new();
     let start = Instant::now();
-    let mut stream = TcpStream::connect(&host.address).unwrap();
-    stream.set_read_timeout(Some(PATIENCE)).and_then(|()| stream.write_all(b"GET /ws HTTP/1.1\r\n")).unwrap();
-    assert_eq!(stream.read(&mut [0; 100]).unwrap(), 0);
-    assert!((5..8).contains(&start.elapsed().as_secs()), "{:?}", start.elapsed());
+    let mut late = Stream::tls_client(TcpStream::connect(&host.address).unwrap());
+    let beginnings = [vec![], endless_request(1), vec![0x16], endless_client_hello(100), client_hello()];
+    let stalled = beginnings.map(|bytes| having_sent(&host, &bytes));
+    Table::new(&host, "den").play("44");
+    // The time that TLS has taken is not given again for the request.
+    std::thread::sleep(Duration::from_secs(3).saturating_sub(start.elapsed()));
+    late.write_all(&endless_request(1)).unwrap();
+    std::thread::scope(|scope| {
+        for (case, stream) in stalled.into_iter().chain([late]).enumerate() {
+            scope.spawn(move || {
+                await_hang_up(stream);
+                assert!((5..8).contains(&start.elapsed().as_secs()), "case {case}: {:?}", start.elapsed());
+            });
+        }
+    });
+}
+
+#[test]
+fn a_broken_or_oversized_handshake_is_cut_off_without_waiting_for_its_deadline() {
+    let host = Host::new();
+    let mut random = fastrand::Rng::with_seed(1);
+    let noise: Vec<u8> = (0..3000).map(|_| random.u8(..)).collect();
+    let cases = [
+        endless_request(17_000),
+        endless_client_hello(17_000),
+        [&[0x16], &noise[..]].concat(),
+        [&[0x16, 3, 1, 0, 200, 1, 0, 0, 196], &noise[..196]].concat(),
+        [client_hello(), noise].concat(),
+    ];
+    for (case, bytes) in cases.iter().enumerate() {
+        let start = Instant::now();
+        await_hang_up(having_sent(&host, bytes));
+        assert!(start.elapsed() < TIME_TO_HANDSHAKE, "case {case}");
+    }
+    Table::over(|| Wire::connect_tls(&host.address), "den").play("44");
+}
+
+#[test]
+fn a_stalled_tls_handshake_holds_no_more_memory_than_a_plain_one_can() {
+    raise_descriptor_limit();
+    let growth = |bytes: Vec<u8>| {
+        let host = Host::new();
+        Wire::connect_tls(&host.address);
+        let before = host.resident_kib();
+        let _stalled: Vec<_> = (0..200).map(|_| having_sent(&host, &bytes)).collect();
+        // The host's one thread has read the others by the time that it has greeted this one.
+        Wire::connect_tls(&host.address);
+        host.resident_kib().saturating_sub(before)
+    };
+    let plain = growth(endless_request(16_000));
+    for bytes in [endless_client_hello(LARGEST_TLS_HANDSHAKE - 100), endless_client_hello(59_000), client_hello()] {
+        let (length, tls) = (bytes.len(), growth(bytes));
+        println!("200 stalled handshakes of {length} bytes: {tls} KiB; plain: {plain} KiB");
+        assert!(tls <= plain, "{length} bytes: {tls} KiB against {plain} KiB");
+    }
 }
 
 #[test]
@@ -101,13 +184,8 @@ fn a_host_without_any_descriptor_left_neither_ends_nor_spins() {
 
 /// Opens WebSockets from `source`, until the host refuses one.
 fn hoard(host: &Host, source: Ipv4Addr) -> Vec<WebSocket<TcpStream>> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build().unwrap();
     let open = |_| {
-        let socket = tokio::net::TcpSocket::new_v4().unwrap();
-        socket.bind((source, 0).into()).unwrap();
-        let connecting = async { socket.connect(host.address.parse().unwrap()).await?.into_std() };
-        let stream = runtime.block_on(connecting).unwrap();
-        stream.set_nonblocking(false).unwrap();
+        let stream = connect_from(source.into(), &host.address);
         let config = tungstenite::protocol::WebSocketConfig::default().read_buffer_size(1024);
         let url = format!("ws://{}/ws", host.address);
         tungstenite::client::client_with_config(url, stream, Some(config)).ok().map(|(socket, _)| socket)

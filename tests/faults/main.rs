@@ -12,9 +12,11 @@ mod lab;
 #[cfg(unix)]
 mod lan;
 mod limits;
+mod match_script;
 #[cfg(unix)]
 mod migration;
-mod rivalry;
+#[cfg(unix)]
+mod resume;
 mod script;
 #[path = "../support/mod.rs"]
 mod support;

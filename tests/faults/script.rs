@@ -1,22 +1,23 @@
 //! Endless play in which `rev` alone says what the whole table must be.
 
+use std::path::Path;
 use std::thread;
 
 use serde_json::{Value, json};
 
-use crate::rivalry;
-use crate::support::{Host, Table};
+use crate::match_script;
+use crate::support::{Host, Table, output_of};
 
 /// Player 1 wins, that is undone, Player 2 wins, and a new round starts.
 const CYCLE: &[u8] = b"1212121u72n";
 
-/// This one follows the script of [`rivalry`] instead.
+/// This one follows the script of [`match_script`] instead.
 const RIVALS: &str = "table 1";
 
 /// Takes the next step; `None` if the host has gone.
 pub fn step(table: &mut Table) -> Option<()> {
     if table.ann.state["table"] == RIVALS {
-        return rivalry::step(table);
+        return match_script::step(table);
     }
     match CYCLE[table.ann.rev() as usize % CYCLE.len()] {
         b'u' => table.try_agree("undo", json!({})),
@@ -28,7 +29,7 @@ pub fn step(table: &mut Table) -> Option<()> {
 #[track_caller]
 pub fn assert_follows_the_script(state: &Value) {
     if state["table"] == RIVALS {
-        return rivalry::assert_follows_the_script(state);
+        return match_script::assert_follows_the_script(state);
     }
     let rev = state["rev"].as_u64().unwrap() as usize;
     let (cycles, place) = (rev / CYCLE.len(), rev % CYCLE.len());
@@ -42,6 +43,12 @@ pub fn assert_follows_the_script(state: &Value) {
         [state["players"][0]["wins"], state["players"][1]["wins"]]
     ]);
     assert_eq!(found, json!([cycles + 1, moves, drops, wins]), "at rev {rev}");
+}
+
+/// The export of a stopped host, but for the first line, which counts its commits.
+#[track_caller]
+pub fn games_in(data: &Path) -> String {
+    output_of(data, &["export"], "").split_once('\n').unwrap().1.into()
 }
 
 /// Several tables in play, and the highest `rev` that any client has seen at each.
@@ -58,7 +65,7 @@ impl Witness {
     #[track_caller]
     pub fn check(&mut self, host: &Host) -> Vec<Table> {
         let check = |(number, seen): (usize, &mut u64)| {
-            let table = Table::with_features(host, &format!("table {number}"));
+            let table = Table::new(host, &format!("table {number}"));
             assert!(
                 (*seen..=*seen + 1).contains(&table.ann.rev()),
                 "rev {seen} was seen, and the host has {}",

@@ -1,5 +1,8 @@
 //! Reviews, tries, practice and the computer, as a learner meets them.
 
+use four_engine::{Cancel, Engine, Settings};
+use four_protocol::Moves;
+use four_rules::Board;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -32,21 +35,70 @@ fn a_piped_review_reads_nothing_unless_it_is_told_to_step() {
         &["1. Move 13, the key move, Player 1 in column 2", "Player 2 in column 2, and that is four", "Tip 4"],
     );
     assert!(!printed.contains("coach"));
-    let stepped = output_of(data.path(), &["review", LOST, "--step"], "2\ntake back\ntry 4\nprevious\nrow 1\n");
+    let asked = output_of(data.path(), &["review", LOST, "--step"], "");
+    assert_says(&asked, &["Player 2 won.", "Move 13, the key move, Player 1 in column 2: What was better?"]);
+    assert!(!asked.contains("that is four") && !asked.contains("Column 4"), "{asked}");
+    let stepped = output_of(data.path(), &["review", LOST, "--step"], "2\n4\nprevious\nrow 1\n");
     assert_says(
         &stepped,
-        &["The coach drops in column 2, and that is four.", "Move 12 of 14: Player 2, column 6.", "Row 1"],
+        &[
+            "The coach drops in column 2, and that is four.",
+            "That holds out. Every column loses with perfect play. Column 4 lasts longest, and loses in 12.",
+            "Move 11 of 14: Player 1, column 6.",
+            "Row 1, from the left: empty, empty, you, you, them, you, you.",
+        ],
     );
 }
 
 #[test]
-fn the_full_screen_opens_on_the_key_move_plays_it_out_and_takes_a_try() {
+fn the_line_mode_moves_for_either_side_and_reads_out_values_diagonals_and_threats() {
+    let script = "move 4\ndrop 3\nvalues\nthreats\ndiagonals\ncoach\ncoach\nround\nnext\n";
+    let output = output_of(scratch().path(), &["review", "--from-zero", "334401", "--step"], script);
+    assert_says(
+        &output,
+        &[
+            "moves 445512.",
+            "Move 5 of your line: Player 1, column 3.",
+            "For Player 2, with perfect play: Column 1, 2, 3, 4, 5, 6 or 7 loses in 1.",
+            "You threaten four in column 2 row 1 (open now) and column 6 row 1 (open now).\nThey have no threat.",
+            "From column 3 row 1, up to the right: you, them.",
+            "Player 1 has won.",
+            "Move 5 of 6: Player 1, column 1.",
+        ],
+    );
+}
+
+#[test]
+fn the_full_screen_asks_first_takes_one_try_after_another_and_then_plays_the_answer_out() {
     let data = scratch();
     let mut terminal = Terminal::start(data.path(), &["review", LOST]);
-    terminal.sees("Key move. Move 13 of 14: Player 1, column 2.").sees("can land on top");
+    terminal.sees("Key move. Move 13 of 14: what should Player 1 play?");
+    assert!(!terminal.text().contains(['★', '[']), "{}", terminal.text());
+    terminal.press("2").sees("Not that one.").press("4").sees("That holds out.");
+    terminal.press("\x1b").sees("Key move. Move 13 of 14: Player 1, column 2.").sees("[4]").press("\r");
     terminal.until("the four", |terminal| terminal.text().matches('★').count() == 4);
-    terminal.press("2").sees("Not that one.").press("u").sees("Key move.").press("4").sees("Right!");
-    terminal.press("\x1b").sees("Key move.").press("\x1b[B").sees("Move 7 of 14");
+    terminal.press("\x1b[B").sees("Move 7 of 14: what should");
+}
+
+#[test]
+fn the_full_screen_keeps_the_values_on_any_line_and_returns_to_the_round() {
+    let data = scratch();
+    let mut terminal = Terminal::start(data.path(), &["review", "6477"]);
+    terminal.sees("Who would win").sees("what should").press("\x1b[F").sees("Move 4 of 4");
+    terminal.until("six losses", |terminal| terminal.text().matches("loses").count() == 6).sees("draws");
+    terminal.press("1").sees("Move 5 of your line: Player 1, column 1.").sees("wins");
+    terminal.press("\r").sees("Move 6 of your line: Player 2").press("\x1b").sees("Move 4 of 4");
+}
+
+#[test]
+fn a_review_starts_with_the_real_ending() {
+    let data = scratch();
+    output_of(data.path(), &["play", "--level", "0"], "resign\nyes\n");
+    let lesson: Value = serde_json::from_str(&output_of(data.path(), &["review", "--json"], "")).unwrap();
+    assert_eq!(
+        json!([lesson["reason"], lesson["winner"], lesson["summary"]]),
+        json!(["resigned", 2, "ann resigned, but could still have won."])
+    );
 }
 
 #[test]
@@ -69,40 +121,60 @@ fn practice_from_a_position_saves_nothing() {
 }
 
 #[test]
-fn puzzles_come_from_own_rounds_and_a_missed_one_comes_back() {
+fn puzzles_come_from_own_mistakes_and_a_missed_one_comes_back() {
     let data = scratch();
-    assert_says(&output_of(data.path(), &["practice"], ""), &["An easy one from the engine"]);
-    output_of(data.path(), &["local"], script(LOST));
+    // The partner at the keyboard fails to block in the later round, and that is not Ann's to practise.
+    output_of(data.path(), &["local"], script(LOST) + "new\n" + &script("4141414"));
+    assert_says(&output_of(data.path(), &["practice", "--name", "Guest"], ""), &["of your round", "Moves: 41414."]);
     let missed = output_of(data.path(), &["practice"], "2\nnext\n");
-    assert_says(
-        &missed,
-        &["Move 13 of your round", "Moves: 756544336366.", "and that is four", "Missed most often (1 time): Tip 4"],
-    );
+    assert_says(&missed, &["Puzzle 1 of 10", "Move 13 of your round", "Moves: 756544336366.", "and that is four"]);
     let later = output_of(data.path(), &["practice"], "hint\nnext\n".repeat(3) + "4\n");
-    assert_eq!(later.matches("An easy one").count(), 3);
-    assert_says(&later, &["You missed this one before", "Moves: 756544336366.", "Type next for another puzzle"]);
+    assert!(!later.contains("your round"), "{later}");
+    assert_says(
+        &later,
+        &["Puzzle 4 of 10, 0 right.\nYou missed this one before", "Moves: 756544336366.", "That holds out."],
+    );
+}
+
+#[test]
+fn a_set_has_ten_puzzles_that_get_harder_and_a_summary() {
+    let data = scratch();
+    let mut learner = Lines::start(data.path(), &["practice"]);
+    let mut engine = Engine::new(Settings::default());
+    for number in 1..=10 {
+        learner.hears(&format!("Puzzle {number} of 10, {} right.", number - 1));
+        let moves: Moves = learner.hears("Moves: ").replace(|each: char| !each.is_ascii_digit(), "").parse().unwrap();
+        assert_eq!(learner.hears("Type a column").starts_with("Find the best move."), number > 3);
+        let hint = engine.hint(&Board::replay(&moves).unwrap(), &Cancel::default()).unwrap().unwrap();
+        learner.say(&hint.best.to_string());
+        learner.hears("to go on");
+        learner.say("");
+    }
+    learner.hears("10 of 10 right");
+    learner.hears("You went up from grade 0 to grade 10 of 12.");
 }
 
 #[test]
 fn a_puzzle_is_played_on_the_full_screen() {
     let data = scratch();
-    output_of(data.path(), &["local"], script("1212121"));
+    output_of(data.path(), &["local"], script(LOST));
     let mut terminal = Terminal::start(data.path(), &[]);
-    terminal.sees("Practice").press("z").sees("Move 6 of your round").press("7").sees("Not that one.");
-    terminal.press("u1").sees("Right!").press("n").sees("An easy one").press("\x1b").sees("Play here");
+    terminal.sees("Practice").press("z").sees("Move 13 of your round").press("2").sees("Not that one.");
+    terminal
+        .press("4")
+        .sees("That holds out.")
+        .press("\r")
+        .sees("Puzzle 2 of 10, 0 right")
+        .press("\x1b")
+        .sees("Play here");
 }
 
 #[test]
-fn a_hint_tells_columns_that_lose_at_once_from_those_that_hold_out() {
+fn a_hint_says_that_every_column_loses_and_how_soon() {
     let output = output_of(scratch().path(), &["local", "--from", "756544336366"], "hint\n");
     assert_says(
         &output,
-        &[
-            "Avoid column 2",
-            "Losing only to long, perfect play: 4.",
-            "Losing soon: 1, 3, 5, 6 and 7.",
-            "Losing at once: 2.",
-        ],
+        &["Every column loses", "Avoid column 2", "Column 1, 3, 5, 6 or 7 loses in 4. Column 2 loses in 1."],
     );
 }
 
@@ -122,9 +194,23 @@ fn each_name_has_its_own_record_and_a_run_of_losses_suggests_another_level() {
 }
 
 #[test]
-fn a_try_where_nothing_helps_is_not_called_right() {
+fn a_new_name_starts_at_auto_which_moves_between_rounds_and_is_remembered() {
     let data = scratch();
-    let mut terminal = Terminal::start(data.path(), &["review", "4455667"]);
-    terminal.sees("Key move").press("\x1b[F\x1b[D").sees("Move 6 of 7").press("\x1b[D").sees("Move 5 of 7");
-    terminal.press("3").sees("Best try, but too late.");
+    output_of(data.path(), &["play", "--level", "4"], "");
+    let output = output_of(data.path(), &["play", "--name", "Kim"], "resign\nyes\nnew\nstatus\n");
+    assert_says(&output, &["against Computer (Auto 1.0)", "Computer (Auto 0.5) has 1 win"]);
+    assert_says(&output_of(data.path(), &["play", "--name", "Kim"], ""), &["against Computer (Auto 0.5)"]);
+    assert_says(&output_of(data.path(), &["play"], ""), &["against Computer (Expert)"]);
+}
+
+#[test]
+fn the_home_screen_opens_an_empty_board_for_study() {
+    let output = output_of(scratch().path(), &[], "study\ndrop 4\nvalues\n");
+    assert_says(&output, &["Column 4 wins in 21. Column 3 or 5 draws.", "Move 1 of your line", "For Player 2"]);
+}
+
+#[test]
+fn a_try_where_nothing_helps_is_not_called_right() {
+    let output = output_of(scratch().path(), &["review", "4455667", "--step"], "move 5\ntry 3\n");
+    assert_says(&output, &["Best try, but too late. You blocked. Every column loses in 1."]);
 }

@@ -1,6 +1,6 @@
 //! The engine as players meet it: opponent, hints and review.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -36,8 +36,8 @@ fn a_hint_is_told_to_the_opponent_also_to_one_who_was_away() {
     table.ann.act("hint", json!({}));
     let hint = table.ann.until("hint");
     assert_eq!(
-        json!([hint["rev"], hint["best"], hint["columns"][0], hint["columns"][6]]),
-        json!([6, 1, "win", "loss"])
+        json!([hint["rev"], hint["best"], hint["columns"][0], hint["columns"][6], hint["loses_within"][6]]),
+        json!([6, 1, "win", "loss", 1])
     );
     assert_eq!(table.bob.until("hinted")["by"], 1);
 
@@ -46,6 +46,18 @@ fn a_hint_is_told_to_the_opponent_also_to_one_who_was_away() {
     table.ann.act("hint", json!({}));
     table.ann.until("hint");
     assert_eq!(Wire::join(&host, "Bob", json!({})).until("hinted")["by"], 1);
+}
+
+#[test]
+fn a_hint_that_takes_long_comes_at_once_and_is_then_made_exact() {
+    let host = Host::new();
+    let mut table = Table::new(&host, "den");
+    table.play("1771177126");
+    table.ann.act("hint", json!({}));
+    let (quick, exact) = (table.ann.until("hint"), table.ann.until("exact_hint"));
+    assert_eq!(json!([quick["rev"], quick["columns"]]), json!([exact["rev"], exact["columns"]]));
+    let is_open = |hint: &Value| (0..7).any(|at| hint["columns"][at] != "draw" && hint["four_in"][at].is_null());
+    assert!(is_open(&quick) && !is_open(&exact), "{quick} {exact}");
 }
 
 #[test]
@@ -61,11 +73,9 @@ fn a_table_or_a_host_can_forbid_hints_and_a_review_is_no_way_round_that() {
     for mut table in [Table::new(&host, "den"), Table::new(&strict, "den")] {
         table.ann.act("hint", json!({}));
         table.ann.refused("hints_off");
-        table.ann.act("review", json!({}));
-        table.ann.refused("round_not_over");
         table.play("4");
         for (moves, code) in [("4", "round_not_over"), ("4444444", "bad_message")] {
-            table.bob.send(json!({"type": "review_moves", "moves": moves, "names": ["A", "B"]}));
+            table.bob.send(json!({"type": "lesson", "moves": moves, "names": ["A", "B"]}));
             table.bob.refused(code);
         }
     }
@@ -75,8 +85,13 @@ fn a_table_or_a_host_can_forbid_hints_and_a_review_is_no_way_round_that() {
 fn a_hint_and_a_review_on_the_screen() {
     let data = scratch();
     let mut terminal = Terminal::start(data.path(), &["local"]);
-    terminal.sees("ann's turn").press("12121h").sees("Hint: ").sees("win loses");
-    terminal.press("31").sees("ann wins!").press("v").sees("Key move. Move 6 of 7: Guest, column 3").sees("try");
+    terminal.sees("ann's turn").press("12121h").sees("Hint: ").sees("[1]").sees("loses loses loses loses loses");
+    terminal
+        .press("31")
+        .sees("ann wins!")
+        .press("v")
+        .sees("Key move. Move 6 of 7: what should Guest play?")
+        .sees("try");
     terminal.press("\x1b").sees("ann wins!");
 }
 
@@ -96,17 +111,6 @@ fn review_names_the_move_that_lost() {
 }
 
 #[test]
-fn a_client_that_takes_advice_gets_it_in_place_of_a_hint() {
-    let host = Host::new();
-    let mut table = Table::with_features(&host, "den");
-    table.play("121212");
-    table.ann.act("hint", json!({}));
-    let advice = table.ann.until("advice");
-    assert_eq!(json!([advice["rev"], advice["hint"]["best"], advice["loses_within"][6]]), json!([6, 1, 1]));
-    assert_eq!(table.bob.until("hinted")["by"], 1);
-}
-
-#[test]
 fn lessons_and_tries_are_answered_unless_a_round_is_under_way() {
     let host = Host::new();
     let mut table = Table::new(&host, "den");
@@ -115,16 +119,23 @@ fn lessons_and_tries_are_answered_unless_a_round_is_under_way() {
     table.ann.send(lesson.clone());
     let taught = table.ann.until("lesson");
     assert!(taught["moments"].as_array().unwrap().iter().any(|moment| moment["move"] == 6), "{taught}");
+    assert_eq!(taught["leaders"].as_array().unwrap()[5..], [1, 1]);
     for (moves, right) in [("1212121", true), ("1212127", false)] {
         table.bob.send(attempt(moves));
         assert_eq!(table.bob.until("tried")["right"], right);
     }
+    table.ann.send(json!({"type": "lesson", "moves": "44", "names": ["Ann", "Bob"], "out_of_time": 2}));
+    assert!(table.ann.until("lesson")["summary"].as_str().unwrap().starts_with("Bob ran out of time."));
+    table.ann.send(json!({"type": "analyse", "moves": "121212"}));
+    assert_eq!(table.ann.until("analysis")["hint"]["four_in"][0], 1);
+    table.ann.send(json!({"type": "puzzle", "grade": 255}));
+    assert_eq!(table.ann.until("puzzle")["task"], "Find the best move.");
     for moves in ["", "1111111"] {
         table.bob.send(attempt(moves));
         table.bob.refused("bad_message");
     }
     table.play("4");
-    for request in [lesson, attempt("44")] {
+    for request in [lesson, attempt("44"), json!({"type": "analyse", "moves": "4"}), json!({"type": "puzzle"})] {
         table.bob.send(request);
         table.bob.refused("round_not_over");
     }

@@ -1,27 +1,11 @@
-//! The host leads people to their game.
+//! The host leads people to their game, and shows strangers only who is here.
 
 use serde_json::{Value, json};
 
 use crate::support::*;
 
-/// As a client that takes suggestions.
-fn arrive(host: &Host, name: &str, mut extra: Value) -> Wire {
-    extra["features"] = json!(["suggestions"]);
-    Wire::join(host, name, extra)
-}
-
 fn suggested(wire: &Wire) -> Vec<&str> {
     wire.state["suggestions"].as_array().into_iter().flatten().map(|each| each["kind"].as_str().unwrap()).collect()
-}
-
-/// Returns once the host has seen them go.
-fn go_away(host: &Host, wires: impl IntoIterator<Item = Wire>) {
-    for wire in wires {
-        let (table, seat) = (wire.state["table"].clone(), wire.state["you"].as_u64().unwrap() as usize - 1);
-        let mut onlooker = Wire::join(host, "Onlooker", json!({"table": table, "watch": true}));
-        drop(wire);
-        onlooker.sees(|state| state["players"][seat]["online"] == false && state["players"][seat]["elsewhere"] != true);
-    }
 }
 
 fn listed(host: &Host) -> Value {
@@ -30,78 +14,95 @@ fn listed(host: &Host) -> Value {
     wire.until("tables")["tables"].take()
 }
 
+/// Returns once the host has seen them go.
+fn go_away(host: &Host, wires: impl IntoIterator<Item = Wire>) {
+    let tables: Vec<Value> = wires.into_iter().map(|wire| wire.state["table"].clone()).collect();
+    let is_listed = || listed(host).as_array().unwrap().iter().any(|table| tables.contains(&table["name"]));
+    eventually(|| (!is_listed()).then_some(()));
+}
+
 #[test]
-fn your_game_comes_first_whichever_link_you_came_by() {
+fn a_join_takes_your_waiting_opponent_then_your_latest_game_then_a_stranger() {
+    let mut host = Host::new();
+    for table in ["first", "second"] {
+        Table::new(&host, table).play("4");
+    }
+    host.kill();
+    host.start();
+    let _stranger = Wire::join(&host, "Dan", json!({"table": "attic"}));
+    let ann = Wire::join(&host, "Ann", json!({}));
+    assert_eq!((&ann.state["table"], suggested(&ann)), (&json!("second"), vec!["play_waiting"]));
+    let _ann = ann.joined("Ann", json!({"table": "first"}));
+    assert_eq!(Wire::join(&host, "Bob", json!({})).state["table"], "first");
+    assert_eq!(Wire::join(&host, "Carol", json!({})).state["table"], "attic");
+}
+
+#[test]
+fn your_game_is_suggested_at_a_full_table() {
     let host = Host::new();
     let mut pair = Table::new(&host, "attic");
     pair.play("44");
     go_away(&host, [pair.ann, pair.bob]);
-    let _hosts = ["Kim", "Lee"].map(|name| Wire::join(&host, name, json!({"table": "full"})));
-    let _waiting = ["Max", "Ida"].map(|name| Wire::join(&host, name, json!({"table": name})));
-    for table in ["full", "Max"] {
-        let ann = arrive(&host, "Ann", json!({"table": table}));
-        let expected = json!({"kind": "your_game", "table": "attic", "opponent": "Bob", "waiting": false});
-        assert_eq!(ann.state["suggestions"][0], expected, "by the link to {table}");
-    }
+    let _others = ["Kim", "Lee"].map(|name| Wire::join(&host, name, json!({"table": "full"})));
+    let mut ann = Wire::join(&host, "Ann", json!({"table": "full"}));
+    let first = ann.state["suggestions"][0].clone();
+    assert_eq!(json!([first["kind"], first["opponent"], first["waiting"]]), json!(["your_game", "Bob", false]));
+    ann.send(first["request"].clone());
+    ann.sees(|state| state["moves"] == "44");
 }
 
 #[test]
-fn a_new_phone_asks_for_the_seat_and_the_old_one_is_told_and_can_ask_it_back() {
-    let mut host = Host::with(&["--private"]);
-    let code = std::fs::read_to_string(host.data.join("host/code")).unwrap();
-    let [_ann, mut old] = ["Ann", "Bob"].map(|name| Wire::join(&host, name, json!({"table": "den", "code": code})));
-    let new_phone = json!({"secret": "the secret of a new phone", "code": code});
-    let mut new = arrive(&host, "bob", new_phone.clone());
-    assert_eq!(new.state["suggestions"][0], json!({"kind": "ask_for_seat", "seat": 2, "yours": true}));
-    new.send(json!({"type": "claim", "seat": 2}));
-    old.answer(true);
-    new.sees(|state| state["you"] == 2);
-    assert_eq!(old.told("seat_moved")["whom"], json!({"name": "Bob", "seat": 2, "you": true}));
+fn nobody_is_put_opposite_an_absent_stranger() {
+    let host = Host::new();
+    let ada = Wire::join(&host, "Ada", json!({}));
+    let link = json!({"table": ada.state["table"]});
+    go_away(&host, [ada]);
+    let stranger = Wire::join(&host, "Stranger", json!({}));
+    assert_eq!(stranger.state["status"], "waiting");
+    let friend = Wire::join(&host, "Friend", link.clone());
+    assert_eq!(json!([friend.state["you"], friend.state["players"][0]["name"]]), json!([2, "Ada"]));
+    assert_eq!(Wire::join(&host, "Ada", json!({"fresh": true})).state["table"], link["table"]);
+}
 
+#[test]
+fn a_guessed_table_tells_nothing_of_who_once_waited_there() {
+    let mut host = Host::new();
+    let link = json!({"table": Wire::join(&host, "Ada", json!({})).state["table"]});
     host.kill();
     host.start();
-    let _stranger = Wire::join(&host, "Dan", json!({"table": "attic", "code": code}));
-    let (mut ann, _new) = (Wire::join(&host, "Ann", json!({})), arrive(&host, "bob", new_phone));
-    let mut old = arrive(&host, "Bob", json!({}));
-    assert_eq!(json!([old.state["table"], old.state["watching"]]), json!(["den", "seat_moved"]));
-    assert_eq!(old.state["suggestions"][0], json!({"kind": "ask_for_seat", "seat": 2, "yours": true}));
-    old.send(json!({"type": "claim", "seat": 2}));
-    ann.answer(true);
-    old.sees(|state| state["you"] == 2);
+    let guesser = Wire::join(&host, "Eve", link.clone());
+    assert!(guesser.state["status"] == "waiting" && !guesser.state.to_string().contains("Ada"), "{}", guesser.state);
+    assert_eq!(Wire::join(&host, "Ada", link).state["status"], "playing");
 }
 
 #[test]
-fn two_friends_face_each_other_rather_than_someone_who_left() {
-    for features in [json!([]), json!(["suggestions"])] {
-        let host = Host::new();
-        for table in ["attic", "den"] {
-            go_away(&host, [Wire::join(&host, "Dan", json!({"table": table}))]);
-        }
-        let [mut ann, bob] = ["Ann", "Bob"].map(|name| Wire::join(&host, name, json!({"features": features})));
-        assert_eq!(ann.state["players"][0]["name"], "Dan", "a lone newcomer may sit opposite someone absent");
-        assert_eq!(bob.state["table"], ann.state["table"]);
-        ann.sees(|state| state["players"][0]["name"] == "Bob");
+fn two_who_look_for_a_fresh_game_at_once_meet() {
+    let host = Host::new();
+    let mut wires = ["Ann", "Bob"].map(|name| (name, Wire::connect(&host.address)));
+    wires.iter_mut().for_each(|(name, wire)| wire.send_join(name, json!({"fresh": true})));
+    for (_, wire) in &mut wires {
+        assert_eq!(wire.sees(|state| state["status"] == "playing")["table"], "table-1");
     }
 }
 
 #[test]
-fn a_seat_is_never_taken_from_a_pair_who_have_met() {
+fn two_who_have_a_game_go_on_with_it_however_they_meet() {
     let host = Host::new();
-    go_away(&host, [Wire::join(&host, "Dan", json!({}))]);
-    let _ann = Wire::join(&host, "Ann", json!({}));
-    go_away(&host, [Wire::join(&host, "Dan", json!({}))]);
-    let bob = Wire::join(&host, "Bob", json!({}));
-    assert_eq!(json!([bob.state["you"], bob.state["players"][0]["name"]]), json!([null, "Dan"]));
-}
-
-#[test]
-fn nobody_is_seated_opposite_a_player_who_is_busy_elsewhere() {
-    let host = Host::new();
-    go_away(&host, [Wire::join(&host, "Ann", json!({"table": "attic"}))]);
-    let _busy = Table::new(&host, "den");
-    assert_eq!(arrive(&host, "Dan", json!({})).state["table"], "den");
-    let watcher = Wire::join(&host, "Eve", json!({"table": "attic", "watch": true}));
-    assert_eq!(watcher.state["players"][0], json!({"name": "Ann", "online": false, "wins": 0, "elsewhere": true}));
+    let mut table = Table::new(&host, "den");
+    table.play("1212121");
+    for way in ["suggestion", "fresh", "link"] {
+        table.ann.send(json!({"type": "go", "fresh": true}));
+        let waiting_at = table.ann.sees(|state| state["status"] == "waiting")["table"].clone();
+        let first = table.bob.sees(|state| state["suggestions"][0]["waiting"] == true)["suggestions"][0].clone();
+        table.bob.send(match way {
+            "suggestion" => first["request"].clone(),
+            "fresh" => json!({"type": "go", "fresh": true}),
+            _ => json!({"type": "go", "table": waiting_at}),
+        });
+        for wire in [&mut table.ann, &mut table.bob] {
+            wire.sees(|state| state["table"] == "den" && state["players"][0]["online"] == true);
+        }
+    }
 }
 
 #[test]
@@ -110,24 +111,76 @@ fn nobody_is_offered_themselves_or_said_to_wait_who_does_not() {
     let _playing = Table::new(&host, "den");
     let _second_tab = Wire::join(&host, "Ann", json!({"table": "attic"}));
     for name in ["Ann", "Eve"] {
-        let wire = arrive(&host, name, json!({"table": "den", "watch": true}));
+        let wire = Wire::join(&host, name, json!({"table": "den", "watch": true}));
         assert!(!suggested(&wire).contains(&"play_waiting"), "{name}: {}", wire.state["suggestions"]);
     }
-    let dan = arrive(&host, "Dan", json!({}));
-    assert_ne!(dan.state["table"], "attic", "Ann is not there to play");
+    let dan = Wire::join(&host, "Dan", json!({}));
+    assert_eq!(dan.state["status"], "waiting", "Ann is not there to play");
 }
 
 #[test]
 fn a_newcomer_at_a_full_table_is_told_so_and_hears_unasked_who_waits() {
     let host = Host::new();
     let _playing = Table::new(&host, "den");
-    let mut dan = arrive(&host, "Dan", json!({}));
+    let mut dan = Wire::join(&host, "Dan", json!({"table": "den"}));
     assert_eq!((&dan.state["watching"], suggested(&dan)), (&json!("table_full"), vec!["new_game"]));
-    assert_eq!(arrive(&host, "Eve", json!({"watch": true})).state["watching"], "by_choice");
+    assert_eq!(Wire::join(&host, "Eve", json!({"watch": true})).state["watching"], "by_choice");
     let _kim = Wire::join(&host, "Kim", json!({"table": "attic"}));
-    dan.sees(|state| state["suggestions"][0] == json!({"kind": "play_waiting", "name": "Kim"}));
-    dan.send_join("Dan", json!({"fresh": true}));
+    let request = dan.sees(|state| state["suggestions"][0]["label"] == "Play Kim")["suggestions"][0]["request"].clone();
+    dan.send(request);
     dan.sees(|state| state["table"] == "attic" && state["status"] == "playing");
+}
+
+#[test]
+fn a_watcher_of_an_empty_host_is_taken_to_the_first_game() {
+    let host = Host::new();
+    let mut watcher = Wire::join(&host, "Eve", json!({"watch": true}));
+    assert_eq!(watcher.state["watching"], "nobody_plays");
+    let mut table = Table::new(&host, "den");
+    table.play("4");
+    watcher.sees(|state| state["moves"] == "4");
+}
+
+#[test]
+fn a_stored_game_belongs_to_its_players() {
+    let host = Host::new();
+    let mut pair = Table::new(&host, "den");
+    pair.play("1212121");
+    let ids = [0, 1].map(|side| pair.ann.state["players"][side]["id"].as_str().unwrap().to_string());
+    go_away(&host, [pair.ann, pair.bob]);
+    let mut eve = Wire::join(&host, "Eve", json!({"table": "den"}));
+    let blank = &eve.state;
+    assert_eq!(json!([blank["watching"], blank["players"], blank["moves"]]), json!(["nobody_plays", [null, null], ""]));
+    eve.send(json!({"type": "history"}));
+    assert_eq!(eve.until("rounds")["rounds"], json!([]));
+    let pretender = Wire::join(&host, "Bob", json!({"secret": "a pretender's secret", "player": "00000000000000ee"}));
+    assert_eq!(
+        (&pretender.state["watching"], suggested(&pretender)),
+        (&json!("may_have_seat"), vec!["claim", "new_game"])
+    );
+    assert!(!pretender.state.to_string().contains("Ann"));
+
+    let _ann = Wire::join(&host, "Ann", json!({}));
+    let seen = eve.sees(|state| state["moves"] == "1212121").to_string() + &listed(&host).to_string();
+    assert!(seen.contains("Ann") && !seen.contains("Bob") && !ids.iter().any(|id| seen.contains(id)), "{seen}");
+}
+
+#[test]
+fn the_owner_frees_seats_and_the_results_wait_for_their_names() {
+    let mut host = Host::new();
+    Table::new(&host, "den").play("1212121");
+    drop(Table::new(&host, "attic"));
+    assert_says(&error_of(&host.data, &["free", "den"]), &["in use by the host", "Stop that first"]);
+    host.stop();
+    assert_says(&error_of(&host.data, &["free"]), &["\"den\" (Ann and Bob)", "\"attic\""]);
+    assert_says(&error_of(&host.data, &["free", "nope"]), &["no table \"nope\"", "\"attic\""]);
+    assert_says(&output_of(&host.data, &["free", "den"], ""), &["Ann", "Bob"]);
+    host.start();
+    assert_eq!(Wire::join(&host, "Carl", json!({"table": "den"})).state["you"], Value::Null);
+    let bob = Wire::join(&host, "Bob", json!({"table": "den", "secret": "a secret that is new"}));
+    assert_eq!(bob.state["you"], 2);
+    let ann = Wire::join(&host, "Ann", json!({"secret": "another new secret"}));
+    assert_eq!((&ann.state["players"][0]["wins"], &ann.state["status"]), (&json!(1), &json!("won")));
 }
 
 #[test]
@@ -146,7 +199,7 @@ fn names_that_people_would_call_the_same_are_one_and_an_invisible_one_is_none() 
 }
 
 #[test]
-fn the_list_has_scores_and_states_and_no_empty_table_where_nothing_was_played() {
+fn the_list_has_scores_and_states_and_follows_who_is_here() {
     let host = Host::new();
     let mut finished = Table::new(&host, "den");
     finished.play("1212121");

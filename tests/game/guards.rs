@@ -110,14 +110,18 @@ fn new_tables_and_reactions_are_throttled() {
 }
 
 #[test]
-fn guesses_at_the_code_are_throttled_but_seated_players_get_in() {
+fn guesses_at_the_code_are_throttled_but_those_who_have_played_get_in() {
     let mut host = Host::with(&["--private"]);
     let code = std::fs::read_to_string(host.data.join("host/code")).unwrap();
-    drop(Wire::join(&host, "Ann", json!({"code": code})));
+    let [mut ann, _bob, _passer_by] = ["Ann", "Bob", "Pat"].map(|name| Wire::join(&host, name, json!({"code": code})));
+    ann.act("drop", json!({"column": 4}));
+    ann.sees(|state| state["moves"] == "4");
     host.kill();
     host.start();
     let mut eve = Wire::connect(&host.address);
     eve.send(json!({"type": "list"}));
+    eve.refused("code_required");
+    eve.send_join("Pat", json!({}));
     eve.refused("code_required");
     for _ in 0..5 {
         eve.send_join("Eve", json!({"code": "guess", "watch": true}));
@@ -126,7 +130,23 @@ fn guesses_at_the_code_are_throttled_but_seated_players_get_in() {
     let mut eve = Wire::connect(&host.address);
     eve.send_join("Eve", json!({"code": code}));
     eve.refused("rate_limited");
+    eventually(|| host.log().contains("127.0.0.1 gave a wrong code").then_some(()));
     assert_eq!(Wire::join(&host, "Ann", json!({})).state["you"], 1);
+}
+
+#[test]
+fn nothing_that_a_passer_by_did_alone_opens_a_private_host() {
+    let host = Host::new();
+    let resume = json!({"resume": {"game": "00000000000000aa", "opponent": "Nobody", "pass": "ab".repeat(16)}});
+    let mut pat = Wire::connect_tls(&host.address).joined("Pat", resume.clone()).joined("Pat", json!({"computer": 0}));
+    pat.act("drop", json!({"column": 4}));
+    pat.sees(|state| state["total_moves"] == 2);
+    output_of(&host.data, &["guests", "private"], "");
+    let mut again = Wire::connect_tls(&host.address);
+    for destination in [resume, json!({})] {
+        again.send_join("Pat", destination);
+        again.refused("code_required");
+    }
 }
 
 #[test]

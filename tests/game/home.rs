@@ -26,20 +26,37 @@ fn a_name_is_remembered_and_resume_is_selected() {
 }
 
 #[test]
-fn hosting_and_joining_are_resumed_as_they_were() {
-    let (data, elsewhere, address) = (scratch(), scratch(), free_address());
+fn a_game_has_one_row_and_goes_on_where_it_was() {
+    let (anns, bobs, address) = (scratch(), scratch(), free_address());
+    host_on_loopback(bobs.path(), &free_address());
     {
-        let mut host = Terminal::start(data.path(), &["host", "--listen", &address, "--name", "Ann"]);
-        host.sees("Waiting");
-        let mut guest = Terminal::start(elsewhere.path(), &["join", &address, "--name", "Bob"]);
-        host.sees("Your turn").press("4").sees("Total moves 1");
-        guest.sees("Your turn");
+        let mut ann = Lines::start(anns.path(), &["host", "--listen", &address, "--name", "Ann"]);
+        ann.hears("Waiting");
+        let mut bob = Lines::start(bobs.path(), &["join", &address, "--name", "Bob"]);
+        ann.hears("Your turn");
+        play_in_lines(&mut ann, &mut bob, "4");
     }
-    let mut guest = Terminal::start(elsewhere.path(), &[]);
-    guest.sees(&format!("Resume Bob against Ann at {address}")).press("\r").sees("does not answer");
-    let mut host = Terminal::start(data.path(), &[]);
-    host.sees("Resume host as Ann against Bob").press("\r").sees("Bob's turn");
-    guest.sees("Your turn").sees("Total moves 1");
+    let mut bob = Terminal::start(bobs.path(), &[]);
+    bob.sees("Resume Ann, 0 to 0, your turn");
+    assert!(!bob.shows("127.0.0.1") && !bob.shows("Also resume"));
+    let mut ann = Terminal::start(anns.path(), &[]);
+    ann.sees("Resume Bob, 0 to 0, their turn").press("\r").sees("Bob's turn");
+    bob.press("\r").sees("Your turn").sees("Total moves 1");
+}
+
+#[test]
+fn of_many_games_the_latest_are_on_the_home_screen_and_the_rest_a_step_away() {
+    let (host, data) = (Host::new(), scratch());
+    host_on_loopback(data.path(), &free_address());
+    for name in ["Bob", "Cy", "Dee", "Eve", "Flo"] {
+        let _opponent = Wire::join(&host, name, json!({"table": name}));
+        let mut ann = Lines::start(data.path(), &["join", &host.address, "--table", name]);
+        ann.say("resign").say("yes").hears("You resigned");
+    }
+    let output = output_of(data.path(), &[], "all games\n5\n");
+    let (home, rest) = output.split_once("All games: 5 games").unwrap();
+    assert!(home.contains("1. Resume: Flo, 0 to 1, round over") && !home.contains("Bob"), "{home}");
+    assert_says(rest, &["5. Bob, 0 to 1", "against Bob, who is away"]);
 }
 
 #[test]
@@ -54,6 +71,7 @@ fn history_replays_a_round_with_the_arrow_keys() {
         .sees("ann v Guest: ann won")
         .press("\r")
         .sees("Key move. Move 6 of 7")
+        .press("\x1b[F")
         .sees("★");
     terminal.press("\x1b[H").sees("The empty board").press("\x1b[C\x1b[C\x1b[C\x1b[C\x1b[D").sees("Move 3");
     terminal.press("c").until("the clipboard code", |terminal| terminal.raw().contains("\x1b]52;c;MTIxMjEyMQ=="));
@@ -66,7 +84,7 @@ fn settings_are_saved_and_bad_entries_are_explained() {
     let mut terminal = Terminal::start(data.path(), &[]);
     terminal.sees("Settings").press("s").sees("Private hosting off").press("\x1b[B\x1b[B\r").sees("The usual one");
     terminal.press("9\r").sees("A port is a number").press("\x1576439\x7f\r").sees("Port of my host 7643");
-    terminal.press("\x1b[B\r").sees("newcomers need a code");
+    terminal.press("\x1b[B\r").sees("Private hosting on");
     let settings: serde_json::Value =
         serde_json::from_slice(&std::fs::read(data.path().join("client/settings.json")).unwrap()).unwrap();
     assert_eq!([&settings["hosting"]["port"], &settings["hosting"]["private"]], [&json!(7643), &json!(true)]);
@@ -104,23 +122,27 @@ fn the_setting_for_private_hosting_counts_however_the_host_is_started() {
     assert!(!host().contains("The code is"));
     let mut terminal = Terminal::start(data.path(), &[]);
     terminal.sees("Settings").press("s").sees("Private hosting off").press("\x1b[B\x1b[B\x1b[B\r");
-    terminal.sees("newcomers need a code").press("\x1b").sees("Resume").press("r").sees("Private: the code is");
+    terminal.sees("Private hosting on").press("\x1b").sees("Play here");
     assert_eq!(terminal.press("q").exit_code(), 0);
     assert_says(&host(), &["The code is"]);
 }
 
 #[test]
-fn after_two_terminals_on_one_machine_the_host_is_resumed_first() {
+fn two_terminals_on_one_machine_each_resume_their_side() {
     let (data, address) = (scratch(), free_address());
-    let mut host = Terminal::start(data.path(), &["host", "--listen", &address]);
-    host.sees("Waiting");
-    output_of(data.path(), &["join", &address, "--name", "Bob"], "");
-    host.sees("away");
-    output_of(data.path(), &["join", &address, "--name", "Bob"], "");
-    drop(host);
+    {
+        let mut ann = Lines::start(data.path(), &["host", "--listen", &address]);
+        ann.hears("Waiting");
+        let mut bob = Lines::start(data.path(), &["join", &address, "--name", "Bob"]);
+        ann.hears("Your turn");
+        play_in_lines(&mut ann, &mut bob, "4");
+    }
     let mut first = Terminal::start(data.path(), &[]);
-    first.sees("► r Resume host as ann").press("\r").sees("Your turn");
-    Terminal::start(data.path(), &[]).sees("► r Resume Bob against ann").press("\r").sees("You are Bob");
+    first.sees("Also resume").press("\r").sees("Total moves 1");
+    let mut second = Terminal::start(data.path(), &[]);
+    assert!(!second.sees("Resume").shows("Also resume"));
+    second.press("\r").sees("Total moves 1");
+    first.sees("is back");
 }
 
 #[test]
@@ -133,14 +155,21 @@ fn nothing_acts_while_the_window_is_too_small_to_show_it() {
 }
 
 #[test]
-fn resume_says_when_another_host_has_the_address_and_offers_to_join_it() {
+fn resume_hosts_the_game_rather_than_join_another_host_at_the_old_address() {
     let (mut first, data) = (Host::new(), scratch());
-    output_of(data.path(), &["join", &first.address], "");
+    host_on_loopback(data.path(), &free_address());
+    let mut bob = Wire::join(&first, "Bob", json!({}));
+    bob.sees(|state| state["you"] == 1);
+    let mut ann = Lines::start(data.path(), &["join", &first.address]);
+    bob.sees(|state| state["status"] == "playing");
+    bob.act("drop", json!({"column": 4}));
+    ann.hears("Bob dropped");
+    drop(ann);
     first.stop();
     let mut second = Host::unstarted(&[]);
     second.address.clone_from(&first.address);
     second.start();
-    let mut terminal = Terminal::start(data.path(), &[]);
-    terminal.sees("Resume").press("r").sees("A different host now has the address").sees("Join that host");
-    terminal.press("\r").sees("Waiting for an opponent");
+    let mut ann = Lines::start(data.path(), &[]);
+    ann.say("resume").hears("A friend joins with");
+    ann.finds("1 move; Bob is away");
 }

@@ -1,36 +1,27 @@
 //! The client against a host that lies.
 
 use std::io::Write;
-use std::net::{TcpListener, TcpStream};
 use std::thread;
 
 use serde_json::{Value, json};
-use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
+use tokio_tungstenite::tungstenite::protocol::CloseFrame;
+use tokio_tungstenite::tungstenite::{Message, WebSocket};
 
 use crate::support::*;
 
-struct Mock {
-    listener: TcpListener,
-    address: String,
+fn hello(version: &str) -> Value {
+    json!({"type": "hello", "protocol": 1, "version": version, "host": "mock"})
 }
 
-impl Mock {
-    fn new() -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        Self { address: listener.local_addr().unwrap().to_string(), listener }
-    }
-
-    fn greet(&self, hello: Value) -> WebSocket<TcpStream> {
-        let mut socket = tungstenite::accept(self.listener.accept().unwrap().0).unwrap();
-        socket.send(Message::text(hello.to_string())).unwrap();
-        socket
-    }
-
-    fn seat(&self, state: &Value) -> WebSocket<TcpStream> {
-        let mut socket = self.greet(json!({"type": "hello", "protocol": 1, "host": "mock"}));
-        assert_says(socket.read().unwrap().to_text().unwrap(), &["\"join\""]);
-        socket.send(Message::text(state.to_string())).unwrap();
-        socket
+/// Answers the client's own question for its history on the way.
+fn next_request(socket: &mut WebSocket<Stream>, kind: &str) -> Value {
+    loop {
+        let request: Value = serde_json::from_slice(&socket.read().unwrap().into_data()).unwrap();
+        if request["type"] != "history" {
+            assert_eq!(request["type"], kind, "{request}");
+            return request;
+        }
+        socket.send(Message::text(r#"{"type":"rounds","rounds":[],"next":null}"#)).unwrap();
     }
 }
 
@@ -42,18 +33,25 @@ fn real_state() -> Value {
 fn another_version_or_another_program_is_named() {
     for (hello, cause) in [
         (json!({"type": "hello", "protocol": 2}), "speaks protocol 2"),
+        (json!({"type": "hello", "protocol": 1, "host": "mock"}), "Upgrade four on the host's machine"),
+        (hello("0.1.9"), "Upgrade four on the host's machine"),
         (json!({"type": "hello", "protocol": 1, "host": "../../x"}), "not a Four in a Row host"),
         (json!("hi"), "not a Four in a Row host"),
     ] {
-        let mock = Mock::new();
-        thread::scope(|scope| {
-            let _socket = scope.spawn(|| mock.greet(hello));
-            assert_says(&error_of(scratch().path(), &["join", &mock.address]), &[cause]);
-        });
+        // Older hosts speak only in the clear.
+        for tls in [Some(Mock::new_key(None)), None] {
+            let mut mock = Mock::new();
+            mock.tls = tls;
+            thread::scope(|scope| {
+                let told = scope.spawn(|| mock.greet(&hello).read().ok());
+                assert_says(&error_of(scratch().path(), &["join", &mock.address]), &[cause]);
+                assert_eq!(told.join().unwrap(), None);
+            });
+        }
     }
     let (mock, data) = (Mock::new(), scratch());
     let mut client = Lines::start(data.path(), &["join", &mock.address]);
-    let mut stream = mock.listener.accept().unwrap().0;
+    let mut stream = mock.accept();
     std::io::Read::read(&mut stream, &mut [0; 1000]).map(drop).unwrap();
     stream.write_all(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 9\r\n\r\nNo\x1b[2J\nNo").unwrap();
     assert_says(&client.hears("refused the connection"), &["No\u{fffd}[2J\u{fffd}No"]);
@@ -80,8 +78,8 @@ fn nothing_that_a_host_sends_steers_the_terminal_or_ends_the_client() {
         changed("board", json!(["x"])),
         changed("total_moves", json!(u64::MAX)),
         changed("offer", json!({"id": 1, "by": 2, "kind": "tea"})),
-        json!({"type": "review", "moves": "44", "steps": []}),
-        json!({"type": "thinking", "done": 9, "total": 0}),
+        json!({"type": "lesson", "moves": "44", "leaders": []}),
+        json!({"type": "thinking"}),
         json!({"type": "notice", "message": "long ".repeat(12_000)}),
         json!({"type": "error", "code": "later", "message": format!("{evil} the end")}),
     ] {
@@ -102,11 +100,10 @@ fn another_host_at_the_same_address_never_gets_the_secret() {
     let (mock, data, state) = (Mock::new(), scratch(), real_state());
     let mut client = Lines::start(data.path(), &["join", &mock.address]);
     drop(mock.seat(&state));
-    let mut impostor = mock.greet(json!({"type": "hello", "protocol": 1, "host": "other"}));
+    let mut impostor = mock.greet(&Mock::hello("other"));
     client.hears("Another host has that address now");
-    assert_eq!(impostor.read().unwrap().to_text().unwrap(), r#"{"type":"list"}"#);
     assert!(impostor.read().is_err());
-    let _upgraded = mock.greet(json!({"type": "hello", "protocol": 2, "host": "mock"}));
+    let _upgraded = mock.greet(&json!({"type": "hello", "protocol": 2, "host": "mock"}));
     client.hears("The host speaks protocol 2");
 }
 
@@ -116,25 +113,36 @@ fn a_drop_that_meets_a_cut_link_is_not_sent_again() {
     let mut client = Lines::start(data.path(), &["join", &mock.address]);
     let mut socket = mock.seat(&state);
     client.say("4");
-    assert_says(socket.read().unwrap().to_text().unwrap(), &["\"column\":4"]);
+    assert_eq!(next_request(&mut socket, "drop")["column"], 4);
     drop(socket);
     let mut socket = mock.seat(&state);
     client.hears("Connected again");
     client.say("5");
-    assert_says(socket.read().unwrap().to_text().unwrap(), &["\"column\":5"]);
+    assert_eq!(next_request(&mut socket, "drop")["column"], 5);
 }
 
 #[test]
-fn a_host_of_the_first_release_that_refuses_a_ping_leaves_no_script_waiting() {
+fn a_newer_host_is_played_at_until_it_says_what_cannot_be_read() {
+    let (mock, data, mut state) = (Mock::new(), scratch(), real_state());
+    let mut client = Lines::start(data.path(), &["join", &mock.address]);
+    let mut socket = mock.greet(&hello("10.0.0"));
+    socket.read().unwrap();
+    socket.send(Message::text(state.to_string())).unwrap();
+    client.hears("Your turn");
+    state["offer"] = json!({"id": 1, "by": 2, "kind": "tea"});
+    socket.send(Message::text(state.to_string())).unwrap();
+    client.hears("Upgrade four on this machine");
+}
+
+#[test]
+fn a_pulse_is_answered_and_a_removed_device_does_not_come_back() {
     let (mock, data, state) = (Mock::new(), scratch(), real_state());
     let mut client = Lines::start(data.path(), &["join", &mock.address]);
     let mut socket = mock.seat(&state);
-    client.say("4").say("board");
-    for request in ["drop", "ping"] {
-        assert_says(socket.read().unwrap().to_text().unwrap(), &[request]);
-        socket
-            .send(Message::text(json!({"type": "error", "code": "rate_limited", "message": "Slower."}).to_string()))
-            .unwrap();
-    }
-    client.hears("Column 1 is empty");
+    socket.send(Message::text(r#"{"type":"pulse"}"#)).unwrap();
+    next_request(&mut socket, "pulse");
+    socket.close(Some(CloseFrame { code: 4002.into(), reason: "".into() })).unwrap();
+    client.hears("was removed");
+    assert_eq!(eventually(|| client.process.try_wait().unwrap()).unwrap().code(), Some(1));
+    assert!(mock.try_accept().is_none());
 }

@@ -5,16 +5,19 @@
 mod archive;
 mod carried;
 mod coaching;
+mod devices;
 mod engine;
 mod errors;
 mod finding;
 mod guards;
+mod guests;
 mod home;
 mod hostile_host;
+mod long_games;
 mod manual;
 mod matches;
+mod people;
 mod plain;
-mod rivalry;
 mod scenarios;
 #[cfg(unix)]
 mod screens;
@@ -22,6 +25,7 @@ mod seats;
 mod stopping;
 #[path = "../support/mod.rs"]
 mod support;
+mod tls;
 mod told;
 mod two_terminals;
 mod wire;

@@ -1,6 +1,6 @@
 //! What is generated from the code stays true to it.
 
-use four_protocol::{Reply, Request};
+use four_protocol::{Envelope, Reply};
 
 use crate::support::*;
 
@@ -9,7 +9,7 @@ use crate::support::*;
 #[schemars(untagged, title = "Four in a Row protocol, version 1")]
 #[expect(dead_code, reason = "only its schema is used")]
 enum Message {
-    Request(Request),
+    Request(Box<Envelope>),
     Reply(Box<Reply>),
 }
 

@@ -15,7 +15,7 @@ fn piped_moves_are_all_played_with_one_line_each() {
     let output = output_of(
         data.path(),
         &["local", "--plain"],
-        b"\xef\xbb\xbf  UnDo \r\n\n9\n\xff\x1b[2J\nBOARD\nhelp\nquit\n4\n",
+        b"\xef\xbb\xbf  UnDo \r\n\n9\n\xff\n\x1b[2J\nBOARD\nhelp\nquit\n4\n",
     );
     assert_says(
         &output,
@@ -36,7 +36,7 @@ fn history_holds_each_round_once_as_it_finished_last() {
     assert_eq!(output_of(data.path(), &["history", "--json"], ""), "[]\n");
     output_of(data.path(), &["local"], "1\n2\n1\n2\n1\n2\n1\nundo\n7\n2\n");
     output_of(data.path(), &["local"], "swap\n4\nresign\nno\nresign\nyes\nnew\n4\n");
-    let file = data.path().join("client/history.jsonl");
+    let file = data.path().join("client/rounds.jsonl");
     std::fs::write(&file, std::fs::read_to_string(&file).unwrap() + "\n{\"date\":\"cut sh").unwrap();
     output_of(data.path(), &["local"], "resign\nyes\n");
 
@@ -155,6 +155,13 @@ fn a_script_in_utf16_or_with_carriage_returns_plays_the_same_moves() {
 }
 
 #[test]
+fn a_line_that_cannot_be_read_is_skipped_with_the_cause() {
+    let script = [b"4\n5\0\n6\xeb\n7", &[b' '; 5000][..], b"x\n1\nboard\n"].concat();
+    let causes = ["UTF-16 without a byte order mark", "not UTF-8", "longer than 4096 bytes", "Moves: 41."];
+    assert_says(&output_of(scratch().path(), &["local"], script), &causes);
+}
+
+#[test]
 fn at_a_terminal_line_mode_asks_what_the_full_screen_asks() {
     let (host, data) = (Host::new(), scratch());
     let mut local = Terminal::start(data.path(), &["local", "--plain"]);
@@ -171,7 +178,7 @@ fn at_a_terminal_line_mode_asks_what_the_full_screen_asks() {
 #[test]
 fn a_finished_round_is_no_news_at_the_next_start_and_the_help_has_the_rules_of_its_mode() {
     let data = scratch();
-    output_of(data.path(), &["play"], "resign\nyes\n");
+    output_of(data.path(), &["play", "--level", "2"], "resign\nyes\n");
     let output = output_of(data.path(), &["play"], "help\n");
     assert_says(&output, &["This round is over: Computer (Casual) won. Type new", "and the computer's answer"]);
     let local = output_of(data.path(), &["local"], "help\n");
@@ -184,7 +191,7 @@ fn waiting_for_an_opponent_sends_nothing_that_a_rate_limit_could_refuse() {
     let mut ann = Lines::start(data.path(), &["join", &host.address, "--table", "one"]);
     ann.hears("Waiting for an opponent");
     let _bob = Lines::start(data.path(), &["join", &host.address, "--name", "Bob", "--table", "two"]);
-    ann.hears("Bob is waiting for an opponent. Type play");
+    ann.hears("Bob is waiting. Play Bob: type play");
     ann.say("play").hears("against Bob");
     assert!(!ann.heard.concat().contains("Too many"));
 }

@@ -28,7 +28,9 @@ impl FrontEnd for FullScreen {
     fn act(&mut self, key: &str, _: &str) {
         match key.parse::<u16>() {
             // A click, which no guard against held keys can take for one.
-            Ok(column) => self.0.sees("Your turn").click(column * 7 - 3, 1),
+            Ok(column) => {
+                self.0.until("my turn", |screen| screen.shows("Your turn") || screen.shows("▼")).click_column(column)
+            }
             Err(_) => self.0.press(key),
         };
     }

@@ -59,10 +59,10 @@ fn the_board_comes_back_after_a_tiny_window() {
     let data = scratch();
     let mut terminal = local(&[], &data);
     terminal.press("4?").sees("How to play").resize(20, 4).sees("Enlarge").resize(40, 14).sees("How to play");
-    terminal.press("?").sees("(●)").press("3").sees("(○)").resize(120, 40).sees("Total moves 2");
+    terminal.press("?").sees("(●)").press("3").sees("(◉)").resize(120, 40).sees("Total moves 2");
     terminal
         .resize(80, 23)
-        .until("round discs", |terminal| terminal.text().contains("▀▀▀") && terminal.text().contains("ann's turn"));
+        .until("round discs", |terminal| terminal.text().contains("▆▆▆") && terminal.text().contains("ann's turn"));
 }
 
 #[test]
@@ -73,9 +73,40 @@ fn only_what_the_terminal_can_show_is_sent() {
         terminal.press("1212121").sees("ann wins!").sees("q quit").raw()
     };
     let (mono, basic, rich) = (win(&["NO_COLOR=1"]), win(&["TERM=xterm", "LC_ALL=C"]), win(&["COLORTERM=truecolor"]));
-    assert!(mono.contains('★') && mono.contains('┃') && !mono.contains("8;5;") && !mono.contains("8;2;"));
+    assert!(mono.contains('★') && mono.contains(']') && !mono.contains("8;5;") && !mono.contains("8;2;"));
     assert!(basic.is_ascii() && basic.contains('*') && basic.contains("44m") && !basic.contains("8;5;"));
     assert!(rich.contains("48;2;"));
+}
+
+#[test]
+fn a_terminal_that_makes_ambiguous_characters_wide_gets_ascii() {
+    let data = scratch();
+    let mut terminal = local(&[], &data);
+    assert!(terminal.raw().contains("●▄\x1b[6n"));
+    terminal.press("\x1b[2;3R4").sees("Total moves 1").sees("▆▆▆");
+    terminal.press("\x1b[2;5R").until("only ASCII", |screen| screen.text().is_ascii() && screen.shows("Total moves 1"));
+}
+
+#[test]
+fn settings_choose_ascii_and_turn_the_mouse_off_at_once_and_for_good() {
+    let data = scratch();
+    let is_plain = |terminal: &Terminal| {
+        terminal.text().is_ascii() && terminal.screen().mouse_protocol_mode() == vt100::MouseProtocolMode::None
+    };
+    let mut home = Terminal::start(data.path(), &[]);
+    home.sees("Settings").press("s").sees("Mouse on");
+    assert!(!is_plain(&home));
+    home.press("\x1b[F\r").sees("Mouse off").press("\x1b[A\r").sees("ASCII only on").until("the change", is_plain);
+    assert!(is_plain(&local(&[], &data)));
+}
+
+#[test]
+fn tab_opens_a_menu_in_the_help_and_in_a_review() {
+    let data = scratch();
+    local(&[], &data).press("?").sees("How to play").press("\t").sees("Match or clock");
+    let mut review = Terminal::start(data.path(), &["review", "4453"]);
+    review.sees("Review").press("\t").sees("Menu").press("\x1b[F\r");
+    assert_eq!(review.exit_code(), 0);
 }
 
 #[test]
@@ -138,6 +169,29 @@ fn ctrl_z_gives_the_terminal_back_and_fg_returns_to_the_game() {
 }
 
 #[test]
+fn sigtstp_from_outside_gives_the_terminal_back_too() {
+    let data = scratch();
+    let pid_file = data.path().join("pid");
+    let script = r#"set -m; sh -c 'echo $$ > "$0"; exec "$@"' "$0" "$@"; echo "stopped, press Enter"; read -r; fg"#;
+    let mut terminal = local(&["bash", "-c", script, pid_file.to_str().unwrap()], &data);
+    signal(std::fs::read_to_string(pid_file).unwrap().trim().parse().unwrap(), Signal::TSTP);
+    terminal.sees("stopped, press Enter");
+    assert!(!terminal.screen().alternate_screen());
+    assert_eq!(terminal.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+    terminal.press("\n").sees("ann's turn").press("5").sees("Total moves 1");
+    assert_eq!(terminal.press("Q").exit_code(), 0);
+}
+
+#[test]
+fn a_late_mouse_report_a_double_click_and_a_click_for_the_focus_drop_no_stray_disc() {
+    let data = scratch();
+    let mut terminal = local(&[], &data);
+    terminal.press("?").sees("Esc close").press("\x1b").sees("Tab menu").press("[<35;24;10M\x1b\x1b[<35;24;10M");
+    terminal.press("\x1b[O\x1b[I\x1b[<0;12;10M\x1b[<0;12;10m");
+    terminal.press(&"\x1b[<0;25;10M\x1b[<0;25;10m".repeat(2)).press("1u").sees("taken back").sees("Total moves 2");
+}
+
+#[test]
 fn the_digit_row_of_azerty_drops_discs_only_where_the_locale_makes_that_plain() {
     let data = scratch();
     local(&[], &data).press("'").sees("1 to 7 drop a disc").sees("Total moves 0");
@@ -145,11 +199,17 @@ fn the_digit_row_of_azerty_drops_discs_only_where_the_locale_makes_that_plain() 
 }
 
 #[test]
-fn tab_lists_what_can_be_done_now_and_does_it() {
+fn the_menu_keeps_its_rows_in_place_and_has_the_rest_a_step_further() {
     let data = scratch();
     let mut terminal = local(&[], &data);
-    terminal.press("\t").sees("What you can do now").sees("Match or clock");
-    assert!(!terminal.shows("Undo") && !terminal.shows("Review"));
-    terminal.press("\x1b").sees("Tab menu").press("4").sees("Total moves 1").press("\t").sees("► u Undo");
-    terminal.press("\r").sees("taken back");
+    terminal
+        .press("\t")
+        .sees("► u Undo")
+        .sees("Review")
+        .sees("Match or clock")
+        .press("v")
+        .sees("when the round is over");
+    terminal.press("4").sees("Total moves 1").press("\t").sees("► u Undo").press("\r").sees("taken back");
+    terminal.press("\t").sees("More...").press("\x1b[F\r").sees("Swap seats").press("\x1b[F\r");
+    assert_eq!(terminal.exit_code(), 0);
 }

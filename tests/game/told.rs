@@ -46,32 +46,10 @@ fn a_resignation_holds_for_its_round_and_for_no_other() {
     let resignation = json!({"type": "resign", "rev": 0, "round": 1});
     table.bob.send(resignation.clone());
     table.both_pass(1).unwrap();
-    assert_eq!(table.ann.state["result"], json!({"winner": 1, "reason": "resigned"}));
+    assert_eq!(table.ann.ending(), json!([1, "resigned"]));
     table.agree("new_round", json!({}));
     table.bob.send(resignation);
     assert_says(&table.bob.refused("stale"), &["still playing"]);
-}
-
-#[test]
-fn the_wait_to_ask_for_a_seat_is_the_askers_own_and_grows() {
-    let host = Host::new();
-    let Table { mut ann, .. } = Table::new(&host, "den");
-    ann.sees(|state| state["players"][1]["online"] == false);
-    let claim = json!({"type": "claim", "seat": 2});
-    let mut eve = Wire::join(&host, "Eve", json!({"table": "den"}));
-    eve.send(claim.clone());
-    ann.answer(false);
-    eve.told("offer_closed");
-    drop(eve);
-    let mut eve = Wire::join(&host, "Eve", json!({"table": "den"}));
-    eve.send(claim.clone());
-    eve.refused("too_soon");
-
-    let mut owner = Wire::join(&host, "Bob", json!({"table": "den", "secret": "the secret of a new phone"}));
-    owner.send(claim);
-    ann.sees(|state| state["asker"]["name"] == "Bob");
-    ann.answer(true);
-    owner.sees(|state| state["you"] == 2);
 }
 
 #[test]
@@ -85,7 +63,11 @@ fn a_device_that_comes_and_goes_as_ever_new_players_is_stopped_and_sent_away() {
         device.try_next().unwrap()["code"] != "rate_limited"
     });
     assert!((12..20).contains(&admitted.count()));
-    assert_eq!(Wire::join(&host, "Ann", json!({"watch": true})).state["table"], "den", "a known player gets in");
+    assert_eq!(
+        Wire::join(&host, "Ann", json!({"table": "den", "watch": true})).state["table"],
+        "den",
+        "a known player gets in"
+    );
 
     ann.sees(|state| state["players"][1]["online"] == false);
     assert!(ann.can("send_away"));

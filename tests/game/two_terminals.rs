@@ -1,7 +1,5 @@
 //! Two people at two terminals.
 
-use serde_json::json;
-
 use crate::support::*;
 
 struct Pair {
@@ -19,7 +17,7 @@ impl Pair {
         let mut host = Terminal::start(data.path(), &["host", "--listen", &address]);
         host.sees(&format!("four join {address}"));
         let mut guest = Terminal::start(data.path(), &["join", &address]);
-        guest.sees("You are ann 2, Player 2");
+        guest.sees("You are ann 2, against ann");
         host.sees("Your turn");
         Self { data, address, host, guest, total: 0 }
     }
@@ -28,7 +26,7 @@ impl Pair {
     fn play(&mut self, moves: &str) {
         for (earlier, column) in moves.bytes().enumerate() {
             let mover = if earlier % 2 == 0 { &mut self.host } else { &mut self.guest };
-            mover.sees("Your turn").click(u16::from(column - b'1') * 7 + 4, [1, 12][earlier % 2]);
+            mover.sees("Your turn").click_column(u16::from(column - b'0'));
             self.total += 1;
             self.both_see(&format!("Total moves {} ", self.total));
         }
@@ -53,19 +51,19 @@ fn a_game_through_a_win_its_undo_restarts_and_a_draw() {
         .sees("Your win stands until this round finishes again");
     game.guest.sees("ann's win stands").sees("Moves this round 6").sees("Total moves 7");
 
-    game.guest.press("q");
+    game.guest.press("q").sees("Leave this round?").press("y");
     assert_eq!(game.guest.exit_code(), 0);
-    game.host.sees("away 0 wins");
+    game.host.sees("ann 2 0 away");
     game.guest = Terminal::start(game.data.path(), &["join", &game.address]);
-    game.guest.sees("You are ann 2, Player 2").sees("Moves this round 6").sees("online 1 win");
+    game.guest.sees("You are ann 2, against ann").sees("Moves this round 6").sees("ann 1 ◉ ann 2 you 0 Round");
 
     signal(game.host.pid(), Signal::KILL);
     game.guest.sees("Reconnecting").sees("Moves this round 6").press("6").sees("Nothing was sent");
     game.host = Terminal::start(game.data.path(), &["host", "--listen", &game.address]);
-    game.guest.sees("online 1 win");
-    game.host.sees("Player 1 1 win").sees("online 0 wins");
+    game.guest.until("the link", |screen| !screen.shows("Reconnecting"));
+    game.host.sees("ann you 1 ◉ ann 2 0 Round");
     game.play("72");
-    game.guest.sees("You win!").sees("Player 2 1 win").sees("online 0 wins").press("r");
+    game.guest.sees("You win!").sees("ann 0 ◉ ann 2 you 1 Round").press("r");
 
     game.host.sees("asks for a new round").press("y");
     game.both_see("Round 2");
@@ -115,7 +113,7 @@ fn refused_and_pasted_keys_never_become_a_drop() {
         .press("\x1b")
         .until("the board", |screen| !screen.text().contains("How to play"));
     game.play("111111");
-    game.host.sees("full").press("1").sees("Column 1 is full").sees("Total moves 6");
+    game.host.press("1").sees("Column 1 is full").sees("Total moves 6");
 }
 
 #[test]
@@ -141,11 +139,20 @@ fn a_host_asks_before_it_quits_under_others_and_tells_them() {
 }
 
 #[test]
+fn a_host_asks_before_it_suspends_under_others_and_the_answer_drops_no_disc() {
+    let mut game = Pair::start();
+    game.host.press("\x1a").sees("Suspend the host?").press("4");
+    game.host.until("the board", |screen| !screen.shows("Suspend the host?") && screen.shows("Your turn"));
+    game.play("3");
+    game.guest.sees("column 3").sees("Total moves 1");
+}
+
+#[test]
 fn a_lone_host_quits_at_once_and_frees_its_port() {
     let (data, address) = (scratch(), free_address());
     for _ in 0..2 {
         let mut host = Terminal::start(data.path(), &["host", "--listen", &address]);
-        assert_eq!(host.sees("You are ann, Player 1").press("q").exit_code(), 0);
+        assert_eq!(host.sees("Waiting for an opponent").press("q").exit_code(), 0);
     }
 }
 
@@ -153,7 +160,7 @@ fn a_lone_host_quits_at_once_and_frees_its_port() {
 fn a_third_person_watches_and_changes_nothing() {
     let mut game = Pair::start();
     game.play("4");
-    let mut third = Terminal::start(game.data.path(), &["join", &game.address]);
+    let mut third = Terminal::start(game.data.path(), &["join", &game.address, "--table", "table-1"]);
     game.both_see("1 watching");
     assert_eq!(third.sees("You are watching").press("4").sees("only the two players").press("q").exit_code(), 0);
     game.guest.sees("A watcher has left").sees("Your turn").sees("Total moves 1");
@@ -180,30 +187,31 @@ fn resigning_needs_a_confirmation_and_reactions_can_be_muted() {
 fn where_two_saved_players_are_free_the_screen_asks_which() {
     let (host, data) = (Host::new(), scratch());
     let join = |extra: &[&str]| Terminal::start(data.path(), &[&["join", &host.address], extra].concat());
-    let mut watcher = Wire::join(&host, "Wim", json!({"watch": true}));
     {
         let mut first = join(&[]);
-        first.sees("You are ann,");
-        join(&[]).sees("You are ann 2,");
+        first.sees("You are ann.");
+        let mut second = join(&[]);
+        second.sees("You are ann 2,");
+        first.sees("Your turn").press("4");
+        second.sees("Your turn").press("5").sees("Total moves 2");
     }
-    watcher.sees(|state| state["players"][1]["online"] == false && state["players"][0]["online"] == false);
     let mut guest = join(&[]);
-    guest.sees("Who are you?").press("\x1b[B\r").sees("You are ann 2, Player 2");
+    guest.sees("Who are you?").press("\x1b[B\r").sees("You are ann 2");
     let mut first = join(&[]);
-    first.sees("You are ann, Player 1");
+    first.sees("You are ann, against ann 2");
 
     let mut takeover = join(&["--name", "ann"]);
-    takeover.sees("You are ann, Player 1");
+    takeover.sees("You are ann, against ann 2");
     assert_eq!(first.sees("resumed in another window").exit_code(), 1);
     takeover.press("4");
-    guest.sees("Your turn").sees("online");
+    guest.sees("Your turn").until("the opponent", |screen| !screen.shows("away"));
 }
 
 #[test]
 fn each_sees_where_the_other_aims() {
     let mut game = Pair::start();
     game.host.press("\x1b[H");
-    game.guest.until("an arrow over column 1", |screen| screen.screen().rows(0, 8).next().unwrap().contains('▽'));
+    game.guest.until("an arrow over column 1", |screen| screen.screen().rows(0, 9).nth(1).unwrap().contains('▽'));
     game.host.press("\r");
     game.guest.sees("Your turn").until("no arrow", |screen| !screen.shows("▽"));
 }

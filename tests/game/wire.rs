@@ -19,11 +19,9 @@ fn a_state_is_exactly_as_the_protocol_page_shows_it() {
     let mut state = table.ann.sees(|state| state["players"][1]["online"] == false).clone();
     let example = &examples_on_the_protocol_page()[1];
     // These are random, and the page leaves out all events but the last.
-    for field in ["run", "game", "trail"] {
-        assert_eq!(state[field].is_null(), example[field].is_null(), "{field}");
-        if !example[field].is_null() {
-            state[field] = example[field].clone();
-        }
+    let of_the_result = ["/result/id", "/result/date", "/result/step"];
+    for field in ["/run", "/game", "/trail", "/players/0/id", "/players/1/id"].into_iter().chain(of_the_result) {
+        *state.pointer_mut(field).unwrap() = example.pointer(field).unwrap().clone();
     }
     state["events"] = json!([state["events"].as_array().unwrap().last()]);
     assert_eq!(&state, example);
@@ -70,36 +68,6 @@ fn bad_messages_are_named_and_leave_the_connection_open() {
 }
 
 #[test]
-fn without_a_table_the_host_picks_mine_then_a_free_seat_then_the_last_played() {
-    let mut host = Host::new();
-    let place = |host: &Host, name| {
-        let state = Wire::join(host, name, json!({})).state;
-        json!([state["table"], state["you"]])
-    };
-    let mut first = Table::new(&host, "first");
-    drop(Table::new(&host, "second"));
-    first.play("4");
-    assert_eq!(place(&host, "Bob"), json!(["second", 2]));
-    assert_eq!(place(&host, "Carol"), json!(["first", null]));
-    drop(Wire::join(&host, "Dan", json!({"table": "third"})));
-    host.kill();
-    host.start();
-    assert_eq!(place(&host, "Carol"), json!(["third", 2]));
-    assert_eq!(place(&host, "Bob"), json!(["first", 2]));
-}
-
-#[test]
-fn two_who_look_for_a_fresh_game_at_once_meet() {
-    let host = Host::new();
-    let mut table = Table::new(&host, "den");
-    let mut carol = Wire::connect(&host.address);
-    table.ann.send_join("Ann", json!({"fresh": true}));
-    carol.send_join("Carol", json!({"fresh": true}));
-    assert_eq!(carol.sees(|state| state["status"] == "playing")["table"], "table-2");
-    table.bob.sees(|state| state["players"][0]["online"] == false);
-}
-
-#[test]
 fn a_resigned_round_is_won_without_a_line_and_is_final() {
     let host = Host::new();
     let mut table = Table::new(&host, "den");
@@ -107,10 +75,7 @@ fn a_resigned_round_is_won_without_a_line_and_is_final() {
     table.bob.act("resign", json!({}));
     table.both_pass(2).unwrap();
     let state = &table.ann.state;
-    assert_eq!(
-        json!([state["status"], state["winning"], state["result"]]),
-        json!(["won", [], {"winner": 1, "reason": "resigned"}])
-    );
+    assert_eq!(json!([state["status"], state["winning"], table.ann.ending()]), json!(["won", [], [1, "resigned"]]));
     table.ann.act("undo", json!({}));
     table.ann.refused("nothing_to_undo");
 }
@@ -119,10 +84,14 @@ fn a_resigned_round_is_won_without_a_line_and_is_final() {
 fn the_longest_table_list_fits_into_a_message_and_holds_no_secret() {
     let host = Host::new();
     let long = |number: u32| "🦊".repeat(31) + &char::from_u32(0x1f600 + number).unwrap().to_string();
+    let at_table = |number| [0, 1].map(|name| Wire::join(&host, &long(name), json!({"table": long(number)})));
+    let mut players = Vec::new();
     for number in 0..70 {
-        let [mut first, _second] = [0, 1].map(|name| Wire::join(&host, &long(name), json!({"table": long(number)})));
-        first.act("drop", json!({"column": 4}));
-        first.sees(|state| state["moves"] == "4");
+        players.extend(at_table(number));
+        // On a slow machine the first would otherwise be dropped as silent.
+        for player in &mut players {
+            player.socket.send(Message::Pong(Default::default())).unwrap();
+        }
     }
     let mut wire = Wire::connect(&host.address);
     wire.send(json!({"type": "list", "secret": format!("the long secret of {}", long(0))}));
@@ -132,18 +101,41 @@ fn the_longest_table_list_fits_into_a_message_and_holds_no_secret() {
 }
 
 #[test]
+fn history_comes_in_pages_that_fit_into_a_message() {
+    let host = Host::new();
+    let long = |last: &str| "🦊".repeat(31) + last;
+    let partner = json!({"secret": "the partner's secret", "name": long("🐻")});
+    let mut keyboard = Wire::join(&host, &long("🐼"), json!({"table": long("🐨"), "partner": partner}));
+    for _ in 0..100 {
+        for request in ["resign", "new_round"] {
+            keyboard.act(request, json!({}));
+            keyboard.until("state");
+        }
+    }
+    let (mut numbers, mut after) = (Vec::new(), Value::Null);
+    for _ in 0..3 {
+        keyboard.send(json!({"type": "history", "after": after}));
+        let mut page = keyboard.until("rounds");
+        assert!(page.to_string().len() < four_protocol::limits::REPLY_BYTES * 3 / 4, "room is left for the moves");
+        numbers.extend(page["rounds"].as_array().unwrap().iter().map(|round| round["round"].as_u64().unwrap()));
+        after = page["next"].take();
+    }
+    assert_eq!((numbers, after), ((1..=100).collect(), Value::Null));
+}
+
+#[test]
 fn pointing_is_merged_and_costs_nothing_of_the_rate_limit() {
     let host = Host::with(&["--max-rate", "1"]);
-    let mut table = Table::with_features(&host, "den");
-    let mut released = Wire::join(&host, "Eve", json!({"table": "den"}));
-    released.send(json!({"type": "point", "column": 1}));
+    let mut table = Table::new(&host, "den");
+    let mut watcher = Wire::join(&host, "Eve", json!({"table": "den"}));
+    watcher.send(json!({"type": "point", "column": 1}));
     for column in (0..500).map(|number| number % 6 + 1).chain([7]) {
         table.ann.send(json!({"type": "point", "column": column}));
     }
     let seen = (0..500).map(|_| table.bob.until("pointing")).take_while(|pointing| pointing["column"] != 7);
     assert!(seen.inspect(|pointing| assert_eq!(pointing["by"], 1)).count() < 100);
+    assert_eq!(watcher.until("pointing")["by"], 1);
     table.play("4");
-    assert_eq!(released.try_next().unwrap()["moves"], "4", "a client without the feature hears nothing of it");
 }
 
 #[test]
@@ -161,7 +153,7 @@ fn a_request_with_an_id_is_done_after_its_answer_whatever_that_is() {
 #[test]
 fn the_carried_game_on_the_protocol_page_is_taken() {
     let host = Host::new();
-    let mut table = Table::with_features(&host, "den");
+    let mut table = Table::new(&host, "den");
     table.ann.send(examples_on_the_protocol_page().remove(2));
     table.bob.answer(true);
     table.ann.sees(|state| state["you"] == 2 && state["match"]["match_point"] == json!([2]));

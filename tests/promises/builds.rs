@@ -10,14 +10,14 @@ use crate::support::*;
 
 pub struct Build(PathBuf);
 
-/// `FOUR_TESTED` puts another build in its place. With the release there, the tests prove that they describe it.
+/// `FOUR_TESTED` puts another build in its place.
 pub fn today() -> Build {
     Build(env::var_os("FOUR_TESTED").map_or(FOUR.into(), PathBuf::from))
 }
 
-/// The release, or a script that runs another platform's build.
+/// A script that runs another platform's build.
 pub fn other() -> Build {
-    Build(env::var_os("FOUR_OTHER").expect("FOUR_OTHER must name another build; run .ci/promises").into())
+    Build(env::var_os("FOUR_OTHER").expect("FOUR_OTHER must name another build; run .ci/try-build").into())
 }
 
 impl Build {

@@ -1,8 +1,7 @@
-//! A data folder and the exports that the release wrote. `tests/data/release-0.1.0/make` says what was played.
+//! A data folder and the exports that the release wrote. `tests/data/format-1/make` says what was played.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -11,7 +10,7 @@ use crate::observe::*;
 use crate::support::*;
 
 fn sample(file: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/release-0.1.0").join(file)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-1").join(file)
 }
 
 fn read_json(path: &Path) -> Value {
@@ -25,10 +24,19 @@ fn released_export(file: &str) -> Vec<Value> {
 /// Not started, and with the released folder as its own.
 fn host_with_the_folder() -> Host {
     let host = today().unstarted_host();
-    fs::create_dir_all(&host.data).unwrap();
-    let tar = Command::new("tar").arg("-xzf").arg(sample("folder.tar.gz")).arg("-C").arg(&host.data).status();
-    assert!(tar.unwrap().success());
+    unpack_sample("format-1/folder.tar.gz", &host.data);
     host
+}
+
+/// A stored game is shown only to its players. These secrets are in the folder's `client/identities`.
+fn player_at(host: &Host, table: &str) -> Wire {
+    let (name, secret) = match table {
+        "den" => ("Zoë", "db213fbfdd6319357a4b141c8438fd4f"),
+        "Den" => ("bob", "c8dd984527c7304dfb8e8ffeb816951c"),
+        "attic" => ("Kim", "6d81bde83667a7e1260798aee470bb3b"),
+        _ => ("Max", "10f1434e5dbcfaeb19b7893f81879398"),
+    };
+    Wire::join(host, name, json!({"table": table, "secret": secret}))
 }
 
 #[track_caller]
@@ -48,7 +56,7 @@ fn assert_serves_the_tables(host: &Host) {
         json!({"table": "porch", "status": "waiting", "players": [{"name": "Max"}, null]}),
     ];
     for table in tables {
-        assert_holds(&watcher(host, table["table"].as_str().unwrap()).state, &table, "a table");
+        assert_holds(&player_at(host, table["table"].as_str().unwrap()).state, &table, "a table");
     }
 }
 
@@ -58,7 +66,14 @@ fn assert_exports_the_same(data: &Path, arguments: &[&str], file: &str) {
     let games = |export: Vec<Value>| -> Value {
         export.into_iter().filter(|record| record["type"] == "table" || record["type"] == "round").collect()
     };
-    assert_holds(&games(records(&today().pipe(data, arguments, ""))), &games(released_export(file)), file);
+    let mut wanted = games(released_export(file));
+    let computer = &mut wanted[0]["seats"][1];
+    // It sat down with a secret, and is now played by the host.
+    if computer["name"] == "Computer (Club)" {
+        computer["secret_sha256"] = Value::Null;
+        computer["lock"] = json!({"computer": {"level": 3}});
+    }
+    assert_holds(&games(records(&today().pipe(data, arguments, ""))), &wanted, file);
 }
 
 #[test]
@@ -80,8 +95,9 @@ fn each_identity_gets_its_own_seat_without_the_code() {
     for (name, table, seat) in
         [("Zoë", "den", 1), ("Bob", "den", 0), ("bob", "Den", 0), ("李雷", "Den", 1), ("Kim", "attic", 0)]
     {
+        let mut client = today().lines(&host.data, &["join", &host.address, "--name", name]);
+        client.hears(table);
         let mut watcher = Wire::join(&host, "Eye", json!({"table": table, "watch": true, "code": code.trim()}));
-        let _client = today().lines(&host.data, &["join", &host.address, "--name", name]);
         let state = watcher.sees(|state| state["players"][seat]["online"] == true);
         assert_eq!(state["players"][seat]["name"], name);
     }

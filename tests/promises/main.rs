@@ -1,13 +1,14 @@
-//! What release 0.1.0 promised to its clients, its hosts, its data folders and the scripts that drive it.
+//! What every release keeps: stored data opens, builds for different platforms play together, and the manual's scripts run.
 //!
 //! Sentences may be reworded, so these tests look at the wire, exports and history, and at little that is printed.
-//! `.ci/promises` builds the release and runs the ignored tests with it.
+//! `.ci/try-build` runs the ignored tests with another platform's build.
 
 #![cfg(any(unix, feature = "windows-tests"))]
 
 mod builds;
 mod data_folder;
-mod exports;
+mod format_2;
+mod format_3;
 mod mixed_builds;
 mod network_scripts;
 mod observe;

@@ -1,4 +1,4 @@
-//! Today's build with another, each as the host of the other. That is the release, or a build for another platform.
+//! Today's build with one for another platform, each as the host of the other.
 
 use std::net::TcpStream;
 
@@ -25,16 +25,6 @@ fn todays_clients_play_at_the_other_builds_host() {
 fn one_client_of_each_build_plays_at_either_host() {
     play_an_evening(&today(), &other(), &today());
     play_an_evening(&other(), &other(), &today());
-}
-
-#[test]
-#[ignore = "needs another build"]
-fn clients_stay_while_todays_host_takes_over_the_other_builds_data() {
-    let mut evening = Evening::start(&other(), &other(), &other());
-    evening.play("44");
-    evening.host.program = today().unstarted_host().program.clone();
-    evening.restart_the_host();
-    evening.play("53");
 }
 
 fn play_an_evening(host: &Build, anns: &Build, bobs: &Build) {

@@ -39,7 +39,7 @@ impl Round {
 fn each_offer_is_made_at_once_and_no_withdraws_it() {
     let offers = [
         ("undo", json!({"kind": "undo", "discs": 1})),
-        ("back", json!({"kind": "undo", "discs": 2})),
+        ("undo mine", json!({"kind": "undo", "discs": 2})),
         ("new", json!({"kind": "new_round", "swap": false})),
         ("swap", json!({"kind": "new_round", "swap": true})),
         ("hints off", json!({"kind": "allow_hints", "allow": false})),
@@ -124,14 +124,14 @@ fn join_and_watch_leave_a_round_at_once() {
 }
 
 #[test]
-fn seat_asks_for_the_seat_of_a_player_who_is_away() {
+fn seat_asks_for_your_seat_from_a_new_device() {
     let (mut round, data) = (Round::under_way(), scratch());
     round.step("quit", json!({"players": [{"online": false}, {"online": true}]}));
     assert_ends_well(&mut round.ann);
-    round.ann = join(&today(), &round.host, data.path(), "Dee", "den");
-    round.step("seat", json!({"offer": {"kind": "seat", "by": 1, "name": "Dee"}}));
+    round.ann = join(&today(), &round.host, data.path(), "Ann", "den");
+    round.step("seat", json!({"offer": {"kind": "seat", "by": 1, "name": "Ann"}}));
     round.bob.answer(true);
-    reaches(&mut round.bob, json!({"players": [{"name": "Dee"}, {"name": "Bob"}]}));
+    reaches(&mut round.bob, json!({"players": [{"name": "Ann", "online": true}, {"name": "Bob"}]}));
     round.step("1", json!({"moves": "451"}));
 }
 

@@ -41,17 +41,17 @@ fn numbers_drop_discs_and_lines_that_mean_nothing_change_nothing() {
 }
 
 #[test]
-fn undo_and_back_act_at_once() {
+fn undo_and_undo_mine_act_at_once() {
     for word in ["undo", "u", " UnDo "] {
         assert_round_after(&format!("4,5,6,{word},1"), json!({"number": 1, "moves": "451"}));
     }
-    assert_round_after("4,5,6,back,1", json!({"number": 1, "moves": "41"}));
+    assert_round_after("4,5,6,undo mine,1", json!({"number": 1, "moves": "41"}));
     assert_round_after("1,2,1,2,1,2,1,undo,7", json!({"moves": "1212127", "result": {"winner": 1}}));
 }
 
 #[test]
 fn new_and_swap_act_at_once_in_the_middle_of_a_round() {
-    for word in ["new", "new round", "New \t Round", "rematch", "r", "R"] {
+    for word in ["new", "new round", "New \t Round", "r", "R"] {
         assert_round_after(&format!("4,5,{word},1"), json!({"number": 2, "swapped": false, "moves": "1"}));
     }
     assert_round_after("4,5,swap,1", json!({"number": 2, "swapped": true, "moves": "1"}));
@@ -70,7 +70,7 @@ fn resign_asks_once() {
 
 #[test]
 fn quit_ends_the_script_at_once() {
-    for word in ["quit", "exit", "q"] {
+    for word in ["quit", "q"] {
         assert_round_after(&format!("4,{word},no,1"), json!({"moves": "4"}));
     }
 }
@@ -84,7 +84,7 @@ fn hints_are_forbidden_and_allowed_at_once() {
 
 #[test]
 fn words_that_only_tell_something_leave_the_next_line_to_the_game() {
-    let words = ["board", "b", "status", "score", "results", "help", "?", "hint", "h", "review", "invite", "mute"];
+    let words = ["board", "status", "help", "?", "hint", "h", "review", "invite", "mute"];
     let for_the_network = ["unmute", "tables", "play", "seat", "join den", "watch den", "oops"];
     for word in words.into_iter().chain(for_the_network) {
         assert_round_after(&format!("4,{word},1"), json!({"number": 1, "moves": "41"}));
@@ -92,13 +92,13 @@ fn words_that_only_tell_something_leave_the_next_line_to_the_game() {
 }
 
 #[test]
-fn board_status_help_hint_and_review_tell_what_they_told() {
+fn board_status_help_hint_and_review_tell_their_facts() {
     let cases: [(&[&str], &[&str]); 5] = [
-        (&["board", "b"], &["4453", "ann", "Lee"]),
-        (&["status", "score", "results"], &["ann", "Lee", "0", "4"]),
+        (&["board"], &["4453", "ann", "Lee"]),
+        (&["status"], &["ann", "Lee", "0", "4"]),
         (&["help", "?"], &["undo", "swap", "resign", "quit"]),
-        // Column 6 holds out longest.
-        (&["hint", "h"], &["column 6"]),
+        // Column 6 is one of those that hold out longest.
+        (&["hint", "h"], &["Column 3, 6 or 7 lasts longest"]),
         // Column 5 gave the win away.
         (&["resign,yes,review"], &["column 5"]),
     ];
@@ -119,7 +119,7 @@ fn the_computer_has_moved_before_the_next_line_is_read() {
     };
     assert_eq!(mine(&round_after("1,7,3"), 0), "173");
     assert_eq!(mine(&round_after("1,7,undo,3"), 0), "13");
-    assert_eq!(mine(&round_after("1,7,back,3"), 0), "13");
+    assert_eq!(mine(&round_after("1,7,undo mine,3"), 0), "13");
     assert_eq!(mine(&round_after("1,7,new,3"), 0), "3");
     assert_eq!(mine(&round_after("1,7,swap,3"), 1), "3");
     assert_eq!(round_after("1,resign,yes")["result"]["winner"], 2);
@@ -135,16 +135,16 @@ fn a_finished_round_waits_for_new_when_the_game_is_started_again() {
 }
 
 #[test]
-fn the_home_screen_takes_the_same_labels_and_numbers() {
-    for script in ["Play here,4,5", "4,4,5", "history,back,play here,4,5"] {
+fn the_home_screen_takes_labels_and_numbers() {
+    for script in ["Play here,play,4,5", "4,1,4,5", "history,back,play here,play,4,5"] {
         assert_holds(&table_after(&[], script), &json!({"name": "here", "round": {"moves": "45"}}), script);
     }
-    for script in ["play the computer,1,I start,7", "5,1,1,7"] {
+    for script in ["play the computer,beginner,I start,7", "play the computer,1,I start,7", "5,1,1,7"] {
         let table = table_after(&[], script);
-        assert_eq!(table["name"], "computer-1", "{script}");
+        assert_says(&table.to_string(), &["Computer (Beginner)"]);
         assert!(table["round"]["moves"].as_str().unwrap().starts_with('7'), "{script}: {table}");
     }
-    for script in ["name,Kim,settings,second player here,Lee,animation,back,quit", "7,Kim,8,1,Lee,7,back,quit"] {
+    for script in ["name,Kim,settings,second player here,Lee,animation,back,quit", "9,Kim,10,1,Lee,7,back,quit"] {
         let data = scratch();
         today().pipe(data.path(), &[], script);
         let settings = serde_json::from_slice(&fs::read(data.path().join("client/settings.json")).unwrap()).unwrap();

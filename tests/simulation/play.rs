@@ -1,212 +1,258 @@
-//! The stored part of a table as the manual describes it, written without any of the host's code.
+//! A game as the manual describes it, written without any of the host's code.
 //!
-//! A chair is 0 or 1, and stays a person's through swaps. A side is 0 for Player 1.
+//! A chair is 0 or 1, and stays a person's through swaps.
 
 use std::collections::BTreeSet;
 
-use serde_json::{Value, json};
+use four_protocol::{
+    Cell, Column, EventKind, Match, Moves, OfferKind, Player, Reason, ResultId, Row, State, Status, Step, Terms,
+};
 
 #[derive(Clone, Default)]
 pub struct Play {
+    /// By chair: the real people, whatever their names and ids.
+    pub people: [Option<usize>; 2],
     /// Player 1's chair.
-    pub first: usize,
-    pub moves: Vec<usize>,
-    /// One for each round so far, this one included.
-    pub results: Vec<Option<Outcome>>,
-    pub total_moves: u64,
-    /// Its length in rounds, and the place in `results` where it began.
-    pub contest: Option<(usize, usize)>,
-    /// Seconds and increment.
-    pub control: Option<(i64, i64)>,
-    /// By chair.
-    pub left_ms: [i64; 2],
-    pub colours_swapped: bool,
-    /// A random number for every change, so an earlier copy is one whose history this starts with.
-    pub history: Vec<u64>,
+    first: usize,
+    pub moves: Moves,
+    /// One for each round before this one.
+    earlier: Vec<Option<Outcome>>,
+    pub result: Option<Outcome>,
+    total_moves: u64,
+    pub terms: Terms,
+    /// The place in `earlier` where the match began.
+    match_start: usize,
+    colours_swapped: bool,
+    /// Each change, with the chairs whose doing it is. An earlier copy is one whose history this starts with.
+    pub history: Vec<(Step, [bool; 2])>,
+    /// How the last change is told.
+    pub news: Option<EventKind>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Outcome {
-    pub chair: Option<usize>,
-    pub reason: &'static str,
-    moves: Vec<usize>,
+    pub id: ResultId,
+    pub finishes: u32,
+    pub step: Step,
+    /// Player 1's chair in that round.
+    pub first: usize,
+    pub winner: Option<Player>,
+    pub reason: Reason,
+    pub moves: Moves,
 }
 
-fn digits(moves: &[usize]) -> String {
-    moves.iter().map(|&column| char::from(b'1' + column as u8)).collect()
+/// One change of a game.
+pub enum Action {
+    Drop(Column),
+    Forfeit(Player, Reason),
+    Agreed(OfferKind),
 }
 
-fn count(results: &[Option<Outcome>], chair: Option<usize>) -> usize {
-    results.iter().flatten().filter(|outcome| outcome.chair == chair).count()
-}
-
-fn uncatchable(best_of: usize, wins: [usize; 2], draws: usize) -> Option<usize> {
-    let to_play = best_of.saturating_sub(wins[0] + wins[1] + draws);
-    (wins[0].abs_diff(wins[1]) > to_play).then_some(usize::from(wins[1] > wins[0]))
+fn uncatchable(best_of: u64, [one, two, draws]: [u64; 3]) -> Option<Player> {
+    let to_play = best_of.saturating_sub(one + two + draws);
+    (one.abs_diff(two) > to_play).then_some(if one > two { Player::ONE } else { Player::TWO })
 }
 
 impl Play {
-    pub fn new(origin: u64) -> Self {
-        Self { results: vec![None], history: vec![origin], ..Self::default() }
+    pub fn chair(&self, side: Player) -> usize {
+        side.index() ^ self.first
     }
 
-    /// 1 or 2.
-    pub fn player(&self, chair: usize) -> usize {
-        (chair ^ self.first) + 1
+    pub fn on_turn(&self) -> Player {
+        Player::after(self.moves.len())
     }
 
-    pub fn on_turn(&self) -> usize {
-        self.first ^ (self.moves.len() % 2)
+    pub fn round(&self) -> u64 {
+        self.earlier.len() as u64 + 1
     }
 
-    pub fn result(&self) -> Option<&Outcome> {
-        self.results.last()?.as_ref()
+    /// With the numbers of their rounds.
+    pub fn outcomes(&self) -> impl Iterator<Item = (u64, &Outcome)> {
+        (1..).zip(self.earlier.iter().chain([&self.result])).filter_map(|(number, end)| Some((number, end.as_ref()?)))
     }
 
-    pub fn is_final(&self) -> bool {
-        self.result().is_some_and(|outcome| ["resigned", "time"].contains(&outcome.reason))
+    pub fn outcome(&self, round: u64) -> Option<&Outcome> {
+        self.outcomes().find(|&(number, _)| number == round).map(|(_, outcome)| outcome)
     }
 
     pub fn is_over(&self) -> bool {
-        self.result().is_some_and(|outcome| outcome.moves == self.moves)
+        self.result.as_ref().is_some_and(|outcome| outcome.moves == self.moves)
     }
 
-    pub fn is_unplayed(&self) -> bool {
-        self.total_moves == 0 && self.results.iter().all(Option::is_none)
-    }
-
-    pub fn has_terms(&self) -> bool {
-        self.contest.is_some() || self.control.is_some()
+    pub fn is_played(&self) -> bool {
+        self.total_moves > 0 || self.outcomes().next().is_some()
     }
 
     pub fn is_on_the_clock(&self) -> bool {
-        self.control.is_some() && self.moves.len() >= 2 && !self.is_over()
+        self.terms.clock.is_some() && self.moves.len() >= 2 && !self.is_over()
     }
 
-    pub fn height(&self, column: usize) -> usize {
-        self.moves.iter().filter(|&&played| played == column).count()
+    pub fn leads_to(&self, later: &Self) -> bool {
+        later.history.starts_with(&self.history)
     }
 
-    pub fn champion(&self) -> Option<usize> {
-        let (best_of, start) = self.contest?;
-        let rounds = &self.results[start..];
-        uncatchable(best_of, [count(rounds, Some(0)), count(rounds, Some(1))], count(rounds, None))
+    /// Whether `later` adds only what the person in `chair` can do without asking.
+    pub fn leads_alone_to(&self, later: &Self, chair: usize) -> bool {
+        self.leads_to(later) && later.history[self.history.len()..].iter().all(|(_, by)| !by[1 - chair])
     }
 
-    pub fn drop_disc(&mut self, column: usize) {
-        let chair = self.on_turn();
+    pub fn has_been_through(&self, step: Step) -> bool {
+        self.history.iter().any(|&(own, _)| own == step)
+    }
+
+    /// `None` if the rules forbid it. A round that finishes for the first time gets `new_id`.
+    pub fn after(&self, action: &Action, step: Step, new_id: ResultId) -> Option<Self> {
+        let mut play = self.clone();
+        let (alone, ending) = match *action {
+            Action::Drop(_) | Action::Forfeit(..) if self.is_over() => return None,
+            Action::Drop(column) => (Some(self.on_turn()), play.drop_disc(column)?),
+            Action::Forfeit(loser, reason) => {
+                play.news = Some(if reason == Reason::Time { EventKind::RanOutOfTime } else { EventKind::Resigned });
+                (Some(loser), Some((Some(loser.other()), reason)))
+            }
+            Action::Agreed(ref offer) => {
+                play.agree(offer)?;
+                (None, None)
+            }
+        };
+        if let Some((winner, reason)) = ending {
+            let (id, finishes) = self.result.as_ref().map_or((new_id, 1), |old| (old.id, old.finishes + 1));
+            let moves = play.moves.clone();
+            play.result = Some(Outcome { id, finishes, step, first: self.first, winner, reason, moves });
+        }
+        let changes_nothing = matches!(*action, Action::Agreed(OfferKind::Match(terms)) if terms == self.terms)
+            && self.terms.best_of.is_none()
+            && play.round() == self.round();
+        let by = [0, 1].map(|chair| alone.map_or(!changes_nothing, |side| self.chair(side) == chair));
+        play.history.push((step, by));
+        Some(play)
+    }
+
+    /// Gives the ending that it makes, if any.
+    fn drop_disc(&mut self, column: Column) -> Option<Option<(Option<Player>, Reason)>> {
+        let mover = self.on_turn();
+        self.news = Some(EventKind::Dropped { cell: self.landing(column)? });
         self.moves.push(column);
         self.total_moves += 1;
-        self.left_ms[chair] += self.last_increment();
-        if !self.winning().is_empty() {
-            self.finish(Some(chair), "line");
-        } else if self.moves.len() == 42 {
-            self.finish(None, "full");
-        }
-    }
-
-    pub fn finish(&mut self, chair: Option<usize>, reason: &'static str) {
-        *self.results.last_mut().unwrap() = Some(Outcome { chair, reason, moves: self.moves.clone() });
-    }
-
-    /// Returns the cell that is empty again.
-    pub fn undo(&mut self) -> Value {
-        let increment = self.last_increment();
-        let column = self.moves.pop().unwrap();
-        let left = &mut self.left_ms[self.first ^ (self.moves.len() % 2)];
-        *left = (*left - increment).max((*left).min(1000));
-        json!({"column": column + 1, "row": self.height(column) + 1})
-    }
-
-    pub fn next_round(&mut self, swap: bool) {
-        if let (Some(_), Some((_, start))) = (self.champion(), &mut self.contest) {
-            *start = self.results.len();
-        }
-        self.results.push(None);
-        self.moves.clear();
-        self.first ^= usize::from(swap);
-        self.colours_swapped ^= swap && self.has_terms();
-        self.wind_clocks();
-    }
-
-    pub fn set_terms(&mut self, best_of: Option<usize>, control: Option<(i64, i64)>) {
-        self.contest = best_of.map(|best_of| (best_of, self.results.len() - 1));
-        self.control = control;
-        self.colours_swapped &= self.has_terms();
-        self.wind_clocks();
-    }
-
-    pub fn terms(&self) -> Value {
-        let clock = self.control.map(|(seconds, increment)| json!({"seconds": seconds, "increment": increment}));
-        json!({"best_of": self.contest.map(|(best_of, _)| best_of), "clock": clock})
-    }
-
-    pub fn wins(&self, chair: usize) -> usize {
-        count(&self.results, Some(chair))
-    }
-
-    /// The fields that a state and a carried game have alike.
-    pub fn fields(&self, running: Option<usize>, paused: bool) -> Value {
-        let result = self.result();
-        let recorded = |outcome: &Outcome| json!({"winner": outcome.chair.map(|chair| self.player(chair)), "reason": outcome.reason});
-        let clock = self.control.map(|(seconds, increment)| {
-            let left_ms = [0, 1].map(|side| self.left_ms[side ^ self.first].max(0));
-            let running = running.map(|chair| self.player(chair));
-            json!({"seconds": seconds, "increment": increment, "left_ms": left_ms, "running": running, "paused": paused})
-        });
-        json!({
-            "round": self.results.len(), "moves": digits(&self.moves), "total_moves": self.total_moves,
-            "draws": count(&self.results, None), "result": result.map(recorded),
-            "result_moves": result.filter(|_| !self.is_over()).map(|outcome| digits(&outcome.moves)),
-            "match": self.shown_contest(), "clock": clock,
+        let is_won = !self.winning().is_empty();
+        Some(if is_won {
+            Some((Some(mover), Reason::Line))
+        } else {
+            (self.moves.len() == 42).then_some((None, Reason::Full))
         })
     }
 
-    /// Rows from the bottom, of `.`, `1` and `2`.
-    pub fn rows(&self) -> [[u8; 7]; 6] {
-        let (mut rows, mut heights) = ([[b'.'; 7]; 6], [0; 7]);
-        for (earlier, &column) in self.moves.iter().enumerate() {
-            rows[heights[column]][column] = b"12"[earlier % 2];
-            heights[column] += 1;
+    fn agree(&mut self, offer: &OfferKind) -> Option<()> {
+        match *offer {
+            OfferKind::Undo { .. } if self.result.as_ref().is_some_and(|end| end.reason.is_forfeit()) => return None,
+            OfferKind::Undo { discs } => {
+                let cells = (0..discs.number()).map(|_| self.moves.pop().and_then(|column| self.landing(column)));
+                self.news = Some(EventKind::Undone { cells: cells.collect::<Option<_>>()? });
+            }
+            OfferKind::NewRound { swap } => {
+                self.next_round(if self.terms.best_of.is_some() { self.result.is_some() } else { swap });
+            }
+            OfferKind::Match(terms) => {
+                if !self.moves.is_empty() || self.result.is_some() {
+                    self.next_round(self.terms.best_of.is_some() && terms.best_of.is_some() && self.result.is_some());
+                }
+                if terms.best_of != self.terms.best_of || terms.clock == self.terms.clock {
+                    self.match_start = self.earlier.len();
+                }
+                self.terms = terms;
+                self.colours_swapped &= terms != Terms::default();
+                self.news = Some(EventKind::TermsSet { terms });
+            }
+            OfferKind::AllowHints { .. } | OfferKind::Seat { .. } | OfferKind::Continue { .. } => return None,
         }
-        rows
+        Some(())
     }
 
-    /// As (column, row), from 1.
-    pub fn winning(&self) -> BTreeSet<(i32, i32)> {
-        let rows = self.rows();
-        let at = |(x, y): (i32, i32)| {
-            rows.get(usize::try_from(y - 1).ok()?)?.get(usize::try_from(x - 1).ok()?).filter(|&&disc| disc != b'.')
+    fn next_round(&mut self, swapped: bool) {
+        if self.match_score().is_some_and(|score| score.winner.is_some()) {
+            self.match_start = self.earlier.len() + 1;
+        }
+        self.earlier.push(self.result.take());
+        self.moves = Moves::default();
+        self.first ^= usize::from(swapped);
+        self.colours_swapped ^= swapped && self.terms != Terms::default();
+        self.news = Some(EventKind::RoundBegan { round: self.round(), swapped });
+    }
+
+    fn landing(&self, column: Column) -> Option<Cell> {
+        let height = self.moves.iter().filter(|&&played| played == column).count();
+        Some(Cell { column, row: Row::new(height as u8 + 1)? })
+    }
+
+    /// Player 1's wins, Player 2's and the draws, in these rounds.
+    fn score(&self, rounds: std::ops::Range<u64>) -> [u64; 3] {
+        let mut score = [0; 3];
+        for (_, outcome) in self.outcomes().filter(|(number, _)| rounds.contains(number)) {
+            score[outcome.winner.map_or(2, |winner| winner.index() ^ outcome.first ^ self.first)] += 1;
+        }
+        score
+    }
+
+    pub fn whole_score(&self) -> [u64; 3] {
+        self.score(1..u64::MAX)
+    }
+
+    fn match_score(&self) -> Option<Match> {
+        let (best_of, start) = (self.terms.best_of?, self.match_start as u64 + 1);
+        let (rounds, score) = (best_of.number().into(), self.score(start..u64::MAX));
+        let winner = uncatchable(rounds, score);
+        let has_match_point = |&side: &Player| {
+            let mut settled = self.score(start..self.round() + u64::from(self.is_over()));
+            settled[side.index()] += 1;
+            winner.is_none() && uncatchable(rounds, settled) == Some(side)
         };
-        let starts = (1..=7).flat_map(|x| (1..=6).map(move |y| (x, y))).filter(|&start| at(start).is_some());
+        let match_point = Player::all().filter(has_match_point).collect();
+        Some(Match { best_of, wins: [score[0], score[1]], draws: score[2], winner, match_point })
+    }
+
+    /// By column, from the bottom.
+    fn columns(&self) -> [Vec<Player>; 7] {
+        let mut columns: [Vec<Player>; 7] = Default::default();
+        for (earlier, column) in self.moves.iter().enumerate() {
+            columns[column.index()].push(Player::after(earlier));
+        }
+        columns
+    }
+
+    /// As (column, row), from 0.
+    fn winning(&self) -> BTreeSet<(usize, usize)> {
+        let columns = self.columns();
+        let at = |(x, y): (usize, usize)| columns.get(x)?.get(y);
+        let starts = (0..7).flat_map(|x| (0..columns[x].len()).map(move |y| (x, y)));
         let lines = starts.flat_map(|(x, y)| {
-            [(0, 1), (1, 0), (1, 1), (1, -1)].map(|(dx, dy)| [0, 1, 2, 3].map(|i| (x + i * dx, y + i * dy)))
+            [(0, 1), (1, 0), (1, 1), (1, -1)]
+                .map(|(dx, dy)| [0, 1, 2, 3].map(|i| (x + i * dx, y.wrapping_add_signed(i as isize * dy))))
         });
         lines.filter(|line| line.iter().all(|&cell| at(cell) == at(line[0]))).flatten().collect()
     }
 
-    fn shown_contest(&self) -> Option<Value> {
-        let (best_of, start) = self.contest?;
-        let rounds = &self.results[start..];
-        let settled = &rounds[..rounds.len() - usize::from(!self.is_over())];
-        let has_match_point = |&side: &usize| {
-            let chair = side ^ self.first;
-            let wins = [0, 1].map(|other| count(settled, Some(other)) + usize::from(other == chair));
-            self.champion().is_none() && uncatchable(best_of, wins, count(settled, None)) == Some(chair)
+    /// Holds a state against the game, but for the score.
+    pub fn assert_is_shown_by(&self, state: &State) {
+        let shown = (state.round, &state.moves, state.total_moves, state.terms(), state.swapped, &state.match_score);
+        let own = (self.round(), &self.moves, self.total_moves, self.terms, self.colours_swapped, &self.match_score());
+        assert_eq!(shown, own);
+
+        let result = self.result.as_ref();
+        let shown = state.result.map(|end| (end.id, end.finishes, end.step, end.winner, end.reason));
+        assert_eq!(shown, result.map(|end| (Some(end.id), end.finishes, Some(end.step), end.winner, end.reason)));
+        assert_eq!(state.result_moves.as_ref(), result.map(|end| &end.moves).filter(|_| !self.is_over()));
+
+        let (status, turn, winner) = match result.filter(|_| self.is_over()).map(|end| end.winner) {
+            _ if state.players.contains(&None) => (Status::Waiting, None, None),
+            None => (Status::Playing, Some(self.on_turn()), None),
+            Some(Some(winner)) => (Status::Won, None, Some(winner)),
+            Some(None) => (Status::Drawn, None, None),
         };
-        let wins = [0, 1].map(|side| count(rounds, Some(side ^ self.first)));
-        Some(json!({
-            "best_of": best_of, "wins": wins, "draws": count(rounds, None),
-            "winner": self.champion().map(|chair| self.player(chair)),
-            "match_point": (0..2).filter(has_match_point).map(|side| side + 1).collect::<Vec<_>>(),
-        }))
-    }
-
-    fn last_increment(&self) -> i64 {
-        self.control.filter(|_| self.moves.len() > 2).map_or(0, |(_, increment)| increment * 1000)
-    }
-
-    fn wind_clocks(&mut self) {
-        self.left_ms = [self.control.map_or(0, |(seconds, _)| seconds * 1000); 2];
+        assert_eq!((state.status, state.turn, state.winner), (status, turn, winner));
+        let winning: BTreeSet<_> = state.winning.iter().map(|cell| (cell.column.index(), cell.row.index())).collect();
+        assert_eq!(winning, winner.map(|_| self.winning()).unwrap_or_default());
+        let columns = self.columns();
+        let is_right = |cell: Cell| state.board.at(cell).as_ref() == columns[cell.column.index()].get(cell.row.index());
+        assert!(Cell::all().all(is_right), "the board of {}", self.moves);
     }
 }

@@ -1,118 +1,267 @@
-//! What a player may send, allowed or not, and the games that they bring from other hosts.
+//! What people do, allowed or not, and what goes wrong around them.
 
-use fastrand::Rng;
+use std::time::Duration;
+
 use four_protocol::{
-    BestOf, CarriedGame, Column, Discs, Envelope, Moves, Player, Reaction, Request, RequestKind, State, Terms,
-    TimeControl,
+    BestOf, Column, Destination, Discs, Name, OfferKind, Request, RequestKind, State, Terms, TimeControl, Whose,
 };
-use serde_json::json;
 
-use crate::play::Play;
+use four_server::internals::{Game, Holder, Seat};
 
-/// Random play almost never fills the board, so some seeds follow this.
+use crate::host::Host;
+use crate::judge::{every_form, offer_to_reader};
+use crate::world::{PEOPLE, SECOND, SERVER, World};
+
 const DRAW: &[u8] = b"547125662261271266215743771576315353334444";
+const MOST_SERVERS: usize = 3;
 
-pub fn next_column(moves: usize, follows_draw: bool, random: &mut Rng) -> Column {
-    let scripted = DRAW.get(moves).filter(|_| follows_draw).map(|digit| digit - b'0');
-    let likely_win = 1 + moves as u8 % 2;
-    Column::new(scripted.unwrap_or_else(|| [likely_win, likely_win, 1, random.u8(1..=7)][random.usize(..4)])).unwrap()
-}
-
-/// `carried` has the games that this player could offer.
-pub fn request(state: &State, carried: &[CarriedGame], follows_draw: bool, random: &mut Rng) -> Envelope {
-    let rev = state.rev;
-    let seat = if random.bool() { Player::ONE } else { Player::TWO };
-    let is_calm = follows_draw && !state.is_over();
-    let request = match (random.u8(..if is_calm { 60 } else { 100 }), &state.offer) {
-        (..50, Some(offer)) if state.you.is_some() => Request::Answer { offer: offer.id, accept: random.u8(..5) > 0 },
-        (..20, _) if state.can.iter().flatten().any(|&kind| kind == RequestKind::SendAway) => Request::SendAway { rev },
-        (..12, _) if state.you.is_none() && !follows_draw => Request::Claim { seat },
-        (..30, _) if state.is_over() => Request::NewRound { rev, swap: false },
-        (..60, _) => Request::Drop { rev, column: next_column(state.moves.len(), follows_draw, random) },
-        (60..70, _) => Request::Undo { rev, discs: if random.bool() { Discs::ONE } else { Discs::TWO } },
-        (70..73, _) => Request::NewRound { rev, swap: random.bool() },
-        (73..82, _) => {
-            let best_of = BestOf::new(random.u8(..4));
-            let clock = TimeControl::new(random.u32(4..8), random.u32(..4));
-            Request::Match { rev, terms: Terms { best_of, clock } }
+impl World {
+    pub fn follow_a_whim(&mut self) {
+        let person = self.random.usize(..PEOPLE);
+        match self.random.u8(..100) {
+            0..4 => self.trouble_a_host(),
+            4..12 => self.trouble_a_link(person),
+            12..26 => {
+                let length = self.some_time() / 3;
+                self.wait(length);
+            }
+            _ if self.people[person].program.is_none() => self.start_out(person),
+            26..34 => self.quit(person),
+            _ if self.people[person].state().is_none() => self.give_up_on_the_host(person),
+            34..58 => self.play_a_while(person),
+            58..68 => self.stall_a_clock(person),
+            _ => self.act(person),
         }
-        (82..89, _) if !carried.is_empty() => {
-            let latest = &carried[carried.len().saturating_sub(3)..];
-            Request::Continue { rev, game: Box::new(random.choice(latest).unwrap().clone()) }
-        }
-        (89..91, _) => Request::Resign { rev },
-        _ => {
-            let mut forms = every_form(state, None);
-            forms.retain(|(kind, _)| *kind != RequestKind::Continue);
-            random.choice(forms).unwrap().1
-        }
-    };
-    let mut envelope = Envelope::from(request);
-    envelope.round = random.bool().then_some(state.round);
-    envelope
-}
-
-/// Enough forms of each type that one of them is allowed if any is. `crossing` is the open offer's request.
-pub fn every_form(state: &State, crossing: Option<&Request>) -> Vec<(RequestKind, Request)> {
-    let rev = state.rev;
-    let (moves, names) = ("4".parse::<Moves>().unwrap(), [state.table.clone(), state.table.clone()]);
-    let mut forms = vec![
-        (RequestKind::Undo, Request::Undo { rev, discs: Discs::ONE }),
-        (RequestKind::NewRound, Request::NewRound { rev, swap: false }),
-        (RequestKind::AllowHints, Request::AllowHints { rev, allow: !state.hints }),
-        (RequestKind::Match, Request::Match { rev, terms: Terms::default() }),
-        (RequestKind::Resign, Request::Resign { rev }),
-        (RequestKind::Hint, Request::Hint { rev }),
-        (RequestKind::SendAway, Request::SendAway { rev }),
-        (RequestKind::React, Request::React { reaction: Reaction::Oops }),
-        (RequestKind::Review, Request::Review { rev }),
-        (RequestKind::ReviewMoves, Request::ReviewMoves { moves: moves.clone(), names: names.clone() }),
-        (RequestKind::Lesson, Request::Lesson { moves: moves.clone(), names, resigned: None }),
-        (RequestKind::Try, Request::Try { moves }),
-    ];
-    forms.extend(
-        CarriedGame::of(state).map(|game| (RequestKind::Continue, Request::Continue { rev, game: game.into() })),
-    );
-    forms.extend(Column::all().map(|column| (RequestKind::Drop, Request::Drop { rev, column })));
-    forms.extend(Player::all().map(|seat| (RequestKind::Claim, Request::Claim { seat })));
-    let offer = state.offer.as_ref().map_or(0, |offer| offer.id);
-    forms.push((RequestKind::Answer, Request::Answer { offer, accept: false }));
-    if let Some(mut request) = crossing.cloned() {
-        if let Request::Continue { game, .. } = &mut request {
-            game.side = game.side.other();
-        }
-        forms.push((serde_json::from_value(json!(request)["type"].take()).unwrap(), request));
     }
-    forms
-}
 
-/// Plays on from `play` at some other host, or plays another game there. Returns it as each chair would carry it.
-pub fn play_elsewhere(play: &Play, here: &CarriedGame, place: usize, random: &mut Rng) -> (Play, [CarriedGame; 2]) {
-    let (mut play, mut id, mut trail) = (play.clone(), here.id, here.trail.clone());
-    if random.u8(..4) == 0 {
-        (play, id.0, trail) = (Play::new(random.u64(..)), random.u64(..), Default::default());
-    }
-    let (sitting, follows_draw) = (random.u32(..), random.u8(..8) == 0);
-    for _ in 0..[0, 2, 12, 60][random.usize(..4)] {
-        let column = next_column(play.moves.len(), follows_draw, random).index();
-        match random.u8(..if follows_draw && !play.is_over() { 1 } else { 12 }) {
-            1 if !play.moves.is_empty() && !play.is_final() => drop(play.undo()),
-            2 if !play.is_over() => play.finish(Some(random.usize(..2)), "resigned"),
-            _ if play.is_over() || play.height(column) == 6 => play.next_round(play.contest.is_some()),
-            _ => play.drop_disc(column),
+    /// Has the two agree on a clock, if they can, and lets time pass while one of them or their host is in trouble.
+    fn stall_a_clock(&mut self, person: usize) {
+        let state = self.people[person].state().unwrap();
+        if state.clock.is_none() {
+            let terms = Terms { clock: TimeControl::new(self.random.u32(5..12), 1), ..state.terms() };
+            self.ask(person, Request::Match { rev: state.rev, terms });
+            self.play_a_while(person);
         }
-        play.history.push(random.u64(..));
-        trail.step(sitting);
+        if self.random.u8(..4) == 0 {
+            self.trouble_a_host();
+        } else {
+            self.trouble_a_link(person);
+        }
+        let length = self.some_time();
+        self.wait(length);
     }
-    play.left_ms = play.left_ms.map(|left| left.max(0));
-    let carried = [0, 1].map(|chair| {
-        let mut game = play.fields(None, false);
-        let more = json!({
-            "id": id, "trail": trail, "side": play.player(chair), "names": ["One", "Two"], "played_at": place,
-            "wins": [play.wins(play.first), play.wins(1 - play.first)], "swapped": play.colours_swapped,
-        });
-        game.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-        serde_json::from_value(game).unwrap()
-    });
-    (play, carried)
+
+    /// From a blink to longer than any timeout.
+    fn some_time(&mut self) -> Duration {
+        let longest = [300, 1500, 4000, 15_000][self.random.usize(..4)];
+        Duration::from_millis(self.random.u64(1..longest))
+    }
+
+    fn trouble_a_link(&mut self, person: usize) {
+        let (until, later) = (self.now + self.some_time(), self.now + self.some_time());
+        let Some(conn) = self.people[person].conn() else { return };
+        let kind = self.random.u8(..5);
+        self.trace(|| format!("link {conn} has trouble {kind} until {until:?} and {later:?}"));
+        let link = self.links.get_mut(&conn).unwrap();
+        match kind {
+            0 => link.up_stalled_until = until,
+            1 => link.down_stalled_until = until,
+            2 => (link.up_stalled_until, link.down_stalled_until) = (until, until),
+            _ => {
+                link.cut.get_or_insert([until, later]);
+                link.up.truncate(self.random.usize(..2));
+                link.down.truncate(self.random.usize(..3));
+            }
+        }
+    }
+
+    fn trouble_a_host(&mut self) {
+        let in_use = self.people.iter().filter_map(|person| Some(person.program.as_ref()?.host));
+        let host = self.random.choice(Vec::from_iter(in_use)).unwrap_or(SERVER);
+        let (kind, until) = (self.random.u8(..9), self.now + self.some_time());
+        self.trace(|| format!("host {host} has trouble {kind} until {until:?}"));
+        let can_be_copied = self.hosts.iter().filter(|host| host.owner.is_none()).count() < MOST_SERVERS;
+        let machine = &mut self.hosts[host];
+        match kind {
+            0 => machine.frozen_until = until,
+            1 => machine.disk_stalled_until = until,
+            2 => machine.disk_failing_until = until,
+            3 => machine.backup = machine.disk.clone(),
+            4 if can_be_copied => {
+                let twin = Host::new(machine.number, None, machine.disk.clone());
+                self.hosts.push(twin);
+                self.start_host(self.hosts.len() - 1, None);
+            }
+            _ => {
+                match machine.owner {
+                    Some(owner) => self.quit(owner),
+                    None => self.stop_host(host, kind == 5),
+                }
+                if kind == 6 {
+                    self.hosts[host].disk = self.hosts[host].backup.clone();
+                }
+                if self.hosts[host].owner.is_none() && kind != 7 {
+                    self.start_host(host, None);
+                }
+            }
+        }
+    }
+
+    fn start_out(&mut self, person: usize) {
+        let owner = &mut self.people[person];
+        match self.random.u8(..24) {
+            0 | 1 => owner.name = Name::fitted(["Ann", "Bob", "Sam", "sam"][self.random.usize(..4)], ""),
+            2 => owner.device = self.random.usize(..owner.devices.len()),
+            3 | 4 => self.get_new_device(person),
+            5 => owner.devices[owner.device].is_disk_full ^= true,
+            _ => {}
+        }
+        let games = self.people[person].memory().games();
+        let game = games.get(self.random.usize(..5) / 4).map(|&game| game.clone());
+        if let Some(game) = game.filter(|_| self.random.u8(..3) == 0) {
+            return self.resume(person, &game);
+        }
+        let in_use = self.people.iter().filter_map(|other| Some(other.program.as_ref()?.host));
+        let anywhere = self.random.usize(..self.hosts.len());
+        let choice = self.random.choice(Vec::from_iter(in_use)).filter(|_| self.random.u8(..5) > 0).unwrap_or(anywhere);
+        let host = if self.hosts[choice].is_awake(self.now) { choice } else { self.people[person].own_host() };
+        let destination = self.some_destination();
+        self.join(person, host, destination);
+    }
+
+    fn some_destination(&mut self) -> Destination {
+        match self.random.u8(..12) {
+            0 | 1 => Destination::fresh(),
+            2 | 3 => Destination::table(&Name::fitted("den", "")),
+            4 => Destination { watch: true, ..Destination::default() },
+            _ => Destination::default(),
+        }
+    }
+
+    /// "Host the game here", or more patience.
+    fn give_up_on_the_host(&mut self, person: usize) {
+        let program = self.people[person].program.as_ref().unwrap();
+        if self.hosts[program.host].lobby.is_some() {
+            return self.wait(SECOND / 2);
+        }
+        let resume = program.session.as_ref().and_then(|session| session.resume()).cloned();
+        let gone = self.hosts[program.host].id();
+        self.quit(person);
+        if let Some(resume) = resume {
+            self.host_for(person, resume, Some(gone));
+        }
+    }
+
+    /// Both players at this person's table do the obvious for some turns, and nothing is delayed.
+    fn play_a_while(&mut self, person: usize) {
+        for _ in 0..self.random.u8(..if self.follows_draw { 50 } else { 14 }) {
+            self.flush();
+            let Some(here) = self.people[person].state() else { return };
+            let is_wanted = |state: &State| {
+                let has_the_word =
+                    if state.offer.is_some() { offer_to_reader(state).is_some() } else { state.turn == state.you };
+                (state.run, &state.table) == (here.run, &here.table) && state.you.is_some() && has_the_word
+            };
+            let next = (0..PEOPLE).find(|&other| self.people[other].state().is_some_and(is_wanted));
+            let state = self.people[next.unwrap_or(person)].state().unwrap();
+            match next {
+                Some(next) if state.offer.is_some() => _ = self.answer(next, true),
+                Some(next) => self.drop_disc(next),
+                None if !state.can.contains(&RequestKind::NewRound) || !state.is_over() => return self.act(person),
+                None if self.random.u8(..3) == 0 => {
+                    self.ask(person, Request::Undo { rev: state.rev, discs: Discs::ONE })
+                }
+                None => self.ask(person, Request::NewRound { rev: state.rev, swap: state.round.is_multiple_of(2) }),
+            }
+        }
+    }
+
+    fn act(&mut self, person: usize) {
+        let state = self.people[person].state().unwrap().clone();
+        let (rev, random) = (state.rev, &mut self.random);
+        let request = match random.u8(..100) {
+            ..60 if state.offer.is_some() => {
+                let accept = random.u8(..4) > 0;
+                self.answer(person, accept);
+                return;
+            }
+            ..50 if !state.suggestions.is_empty() => {
+                state.suggestions[random.usize(..state.suggestions.len() * 2) % state.suggestions.len()].request.clone()
+            }
+            ..60 if !state.hints => Request::Hint { rev },
+            ..30 => return self.drop_disc(person),
+            30..40 => Request::Undo { rev, discs: if random.bool() { Discs::ONE } else { Discs::TWO } },
+            40..46 => Request::NewRound { rev, swap: random.bool() },
+            46..66 => {
+                let (best_of, clock) =
+                    (BestOf::new(random.u8(..4)), TimeControl::new(random.u32(4..12), random.u32(..4)));
+                Request::Match { rev, terms: Terms { best_of, clock } }
+            }
+            66..72 => Request::Resign { rev, round: random.bool().then_some(state.round) },
+            72..76 => self.some_destination().into(),
+            76..82 => {
+                let mut copies = self.people[person].program.as_ref().unwrap().keeper.offerable(&state);
+                copies.truncate(1);
+                let Some(game) = copies.pop() else { return };
+                Request::Continue { rev, game: game.into() }
+            }
+            82..84 => Request::Answer { offer: 0, accept: true },
+            84 => Request::ForgetDevices,
+            85..90 => Request::AllowHints { rev, allow: !state.hints },
+            _ => random.choice(every_form(&state)).unwrap().1,
+        };
+        self.ask(person, request);
+    }
+
+    fn drop_disc(&mut self, person: usize) {
+        let discs = self.people[person].state().unwrap().moves.len();
+        let scripted = DRAW.get(discs).filter(|_| self.follows_draw).map(|digit| digit - b'0');
+        let likely_win = 1 + discs as u8 % 2;
+        let column = [likely_win, likely_win, likely_win, 1, self.random.u8(1..=7)][self.random.usize(..5)];
+        let session = self.people[person].program.as_mut().unwrap().session.as_mut().unwrap();
+        session.drop_disc(Column::new(scripted.unwrap_or(column)).unwrap());
+        self.pass_on(person, Vec::new());
+    }
+
+    pub fn ask(&mut self, person: usize, request: Request) {
+        self.people[person].program.as_mut().unwrap().session.as_mut().unwrap().ask(request);
+        self.pass_on(person, Vec::new());
+    }
+
+    /// People know each other and their own games, so they say no to a namesake whatever their `whim`. Gives the answer.
+    pub fn answer(&mut self, person: usize, whim: bool) -> bool {
+        let Some(offer) = self.people[person].state().unwrap().offer.clone() else { return false };
+        let host = self.people[person].program.as_ref().unwrap().host;
+        let is_honest = match &offer.kind {
+            OfferKind::Seat { whose: Whose::Asked, .. } => false,
+            OfferKind::Seat { whose: Whose::Yours, .. } => self.claimant(host, offer.id) == Some(person),
+            OfferKind::Seat { name, opponent, .. } => {
+                let asker = self.claimant(host, offer.id);
+                let is_meant = |game: &Game, seat: Seat, holder: &Holder| {
+                    holder.name == *name && game.seats[!seat].as_ref().map(|other| &other.name) == opponent.as_ref()
+                };
+                let is_askers = |holder: &Holder| self.referee.people_by_id.get(&holder.person).copied() == asker;
+                let mut games = self.hosts[host].disk.games.values().filter(|game| game.is_played());
+                games
+                    .all(|game| game.holders().all(|(seat, holder)| !is_meant(game, seat, holder) || is_askers(holder)))
+            }
+            OfferKind::Continue { game, .. } => {
+                let play = self.referee.play(&game.trail);
+                play.people[play.chair(game.side.other())] == Some(person)
+            }
+            _ => true,
+        };
+        self.ask(person, Request::Answer { offer: offer.id, accept: whim && is_honest });
+        whim && is_honest
+    }
+
+    fn claimant(&self, host: usize, offer: u64) -> Option<usize> {
+        let is_asked = |state: &State| {
+            let own =
+                state.offer.as_ref().filter(|own| matches!(own.kind, OfferKind::Seat { whose: Whose::Asked, .. }));
+            own.is_some_and(|own| own.id == offer)
+        };
+        let asker = self.links.values().find(|link| link.host == host && link.state.as_ref().is_some_and(is_asked));
+        asker.map(|link| link.person)
+    }
 }

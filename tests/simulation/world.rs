@@ -1,371 +1,389 @@
-//! A host, three clients, the network between them and a disk, all moved by one seed.
+//! The hosts, the people, the links between them and the time.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
-use four_protocol::{CarriedGame, Envelope, ErrorCode, EventKind, Join, Name, Reply, Request, State};
-use four_server::internals::{Change, ConnId, Effect, Ending, HouseRules, Input, Lobby, TableId};
+use four_protocol::{Envelope, ErrorCode, GameId, Hello, Offer, Reason, Reply, Request, ResultId, State, Step};
+use four_server::internals::{ConnId, Effect, Finish, Input, Now, Origin, Save};
 
-use crate::disk::Disk;
-use crate::model::Model;
+use crate::host::{Disk, Host, Job};
+use crate::people::Person;
 use crate::referee::Referee;
-use crate::screen::Screen;
-use crate::whims;
 
-const STEPS: usize = 400;
-const NAMES: [&str; 3] = ["Ann", "Bob", "Carol"];
-const TABLE: &str = "den";
+pub const PEOPLE: usize = 3;
+/// The host that is nobody's own.
+pub const SERVER: usize = 0;
+pub const SECOND: Duration = Duration::from_secs(1);
 
+/// Planted to show that a check can fail.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Honesty {
-    Honest,
-    /// The planted fault: a save is reported before it is written.
-    ReportsEarly,
+pub enum Fault {
+    PagesLoseRounds,
+    AbandonedRoundsAreResigned,
+    HostsShowNoSigns,
+    HostsIgnoreKnownCopies,
+    HostsAgreeForPlayers,
+    SavesAreReportedEarly,
+    StalledPlayersSeemAlive,
 }
 
-struct Client {
-    join: Join,
-    screen: Option<Screen>,
-    conn: Option<ConnId>,
-    highest_rev: u64,
-}
-
+/// One connection, from both ends.
 #[derive(Default)]
-struct Conn {
-    client: usize,
-    up: VecDeque<Envelope>,
-    down: VecDeque<Reply>,
+pub struct Link {
+    pub person: usize,
+    pub host: usize,
+    pub is_owners: bool,
+    pub up: VecDeque<Envelope>,
+    pub down: VecDeque<Reply>,
+    pub up_stalled_until: Duration,
+    pub down_stalled_until: Duration,
+    /// Once it is cut: when the client learns of that, and when the host does.
+    pub cut: Option<[Duration; 2]>,
+    pub is_closed_at_host: bool,
+    /// The host has given its seat to a newer connection.
+    pub is_replaced: bool,
     /// The request that the lobby is dealing with.
-    asking: Option<Envelope>,
-    /// The last one that the lobby sent, and when.
-    state: Option<(State, i64)>,
-    is_state_checked: bool,
-    /// The two ends learn of a cut at different times.
-    cut: bool,
-    closed_by_host: bool,
+    pub asking: Option<Envelope>,
+    /// Some state since that request came has allowed it.
+    pub was_allowed: bool,
+    pub refusal: Option<ErrorCode>,
+    /// The last one that the lobby sent.
+    pub state: Option<State>,
+    /// The last offer of its table, which a claim may have hidden since.
+    pub offer: Option<Offer>,
+    /// The copies that the person came with, until they have been settled.
+    pub copies: BTreeMap<GameId, Step>,
 }
 
 pub struct World {
-    random: fastrand::Rng,
-    lobby: Lobby,
-    honesty: Honesty,
-    disk: Disk,
-    saving: Option<(TableId, Box<Change>)>,
-    /// Reported, but not yet on the disk.
-    unwritten: Option<Change>,
-    clients: [Client; 3],
-    conns: BTreeMap<ConnId, Conn>,
-    next_conn: ConnId,
-    referee: Referee,
-    /// By the carrier's chair.
-    carried: [Vec<CarriedGame>; 2],
-    follows_draw: bool,
+    pub random: fastrand::Rng,
+    pub now: Duration,
+    pub hosts: Vec<Host>,
+    pub people: Vec<Person>,
+    pub links: BTreeMap<ConnId, Link>,
+    pub referee: Referee,
+    /// Random play almost never fills the board, so some seeds follow a drawn round.
+    pub follows_draw: bool,
+    pub is_traced: bool,
+    fault: Option<Fault>,
+    last_conn: ConnId,
 }
 
-fn start_host(disk: &Disk, random: &mut fastrand::Rng) -> Lobby {
-    Lobby::new(disk.games(), HouseRules { hints: true, rate_limits: false, run: random.u32(..) }, None)
+impl Link {
+    pub fn is_flowing(&self, now: Duration) -> bool {
+        self.cut.is_none() && self.up_stalled_until.max(self.down_stalled_until) <= now
+    }
+
+    pub fn seat_at(&self, host: usize, table: &str) -> Option<&State> {
+        let is_there = self.host == host && !self.is_replaced && (!self.is_closed_at_host || self.asking.is_some());
+        self.state.as_ref().filter(|state| is_there && state.you.is_some() && *state.table == *table)
+    }
 }
 
 impl World {
-    pub fn new(seed: u64, honesty: Honesty) -> Self {
-        let released = (seed % 4 == 1).then_some("Bob");
-        let client = |name: &str| {
-            let secret = [name.as_bytes()[0]; 16].into();
-            let mut join = Join::new(secret, &Name::fitted(name, ""), Some(&Name::fitted(TABLE, "")));
-            if Some(name) != released {
-                join.features = ["match", "clock", "continue"].map(String::from).into();
-            }
-            Client { join, screen: None, conn: None, highest_rev: 0 }
+    pub fn new(seed: u64, fault: Option<Fault>) -> Self {
+        let mut world = Self {
+            random: fastrand::Rng::with_seed(seed),
+            now: 1000 * SECOND,
+            hosts: vec![Host::new(0, None, Disk::default())],
+            people: ["Ann", "Bob", "Sam"].map(Person::new).into(),
+            links: BTreeMap::new(),
+            referee: Referee::default(),
+            follows_draw: seed.is_multiple_of(16),
+            is_traced: std::env::var_os("FOUR_TRACE").is_some(),
+            fault,
+            last_conn: 0,
         };
-        let mut random = fastrand::Rng::with_seed(seed);
-        Self {
-            lobby: start_host(&Disk::default(), &mut random),
-            random,
-            honesty,
-            disk: Disk::default(),
-            saving: None,
-            unwritten: None,
-            clients: NAMES.map(client),
-            conns: BTreeMap::new(),
-            next_conn: 0,
-            referee: Referee::new(Model::new(released)),
-            carried: Default::default(),
-            follows_draw: seed.is_multiple_of(32),
-        }
+        (0..PEOPLE).for_each(|person| world.get_new_device(person));
+        world.start_host(SERVER, None);
+        world
     }
 
     /// Returns what the run has exercised.
     pub fn run(mut self) -> BTreeSet<String> {
-        for _ in 0..STEPS * if self.follows_draw { 3 } else { 1 } {
-            let client = self.random.usize(..NAMES.len());
-            match self.random.u8(..200) {
-                0 => self.crash(),
-                1..7 => self.cut(client),
-                7..17 => (0..self.random.u8(..8)).for_each(|_| self.pass_time()),
-                17..23 => self.play_elsewhere(),
-                _ => self.play(client),
+        for _ in 0..3 {
+            for _ in 0..60 {
+                self.follow_a_whim();
+                (0..self.random.u8(..4)).for_each(|_| _ = self.move_things(false));
             }
-            (0..self.random.u8(..4)).for_each(|_| self.move_things(false));
-        }
-        self.heal();
-        for _ in 0..40 {
-            self.pass_time();
             self.heal();
+            self.check_at_rest();
+            self.check_that_two_can_meet();
         }
-        for (client, name) in self.clients.iter().zip(NAMES) {
-            let (screen, id) = (client.screen.as_ref().unwrap(), client.conn.unwrap());
-            assert!(screen.is_connected() && screen.is_settled(), "{name} is stuck");
-            let (state, sent_ms) = self.conns[&id].state.as_ref().unwrap();
-            assert_eq!(screen.state(), state);
-            let last_word = state.events.iter().rfind(|event| event.who.as_ref().is_some_and(|who| who.you));
-            assert!(
-                state.you.is_none() || last_word.is_none_or(|event| event.kind != EventKind::Left),
-                "{name} is here"
-            );
-            if self.honesty == Honesty::Honest {
-                self.referee.check_state(id, state, self.referee.model.now_ms - sent_ms);
+        self.referee.exercised
+    }
+
+    pub fn trace(&self, line: impl FnOnce() -> String) {
+        if self.is_traced {
+            println!("{:9.3} {}", self.now.as_secs_f64(), line());
+        }
+    }
+
+    pub fn start_host(&mut self, host: usize, resumes: Option<GameId>) {
+        self.trace(|| format!("host {host} starts, for {resumes:?}"));
+        self.hosts[host].start(self.random.u32(..), resumes);
+    }
+
+    /// A save that is under way may or may not reach the disk. Either way nobody hears of it.
+    pub fn stop_host(&mut self, host: usize, is_orderly: bool) {
+        self.trace(|| format!("host {host} stops, orderly: {is_orderly}"));
+        if is_orderly {
+            self.tell(host, Input::Stopping);
+        }
+        while let Some((_, job)) = self.hosts[host].jobs.pop_front() {
+            if let Job::Save(save, verdict) = job
+                && (is_orderly || self.random.bool())
+            {
+                self.write(host, save, verdict);
             }
         }
-        self.referee.model.exercised
-    }
-
-    fn heal(&mut self) {
-        let is_busy = |conn: &Conn| conn.cut || !conn.up.is_empty() || !conn.down.is_empty();
-        for _ in 0..10_000 {
-            let is_anyone_out = self.clients.iter().any(|client| client.conn.is_none());
-            if self.saving.is_none() && !is_anyone_out && !self.conns.values().any(is_busy) {
-                return;
-            }
-            self.move_things(true);
-        }
-        panic!("the table never came to rest");
-    }
-
-    fn cut(&mut self, client: usize) {
-        if let Some(conn) = self.clients[client].conn.and_then(|conn| self.conns.get_mut(&conn)) {
-            conn.cut = true;
+        self.hosts[host].lobby = None;
+        self.hosts[host].frozen_until = Duration::ZERO;
+        self.referee.forget_clocks(host);
+        let noticed_at = self.now + SECOND * if is_orderly { 0 } else { self.random.u32(..10) };
+        for link in self.links.values_mut().filter(|link| link.host == host) {
+            link.cut.get_or_insert([noticed_at; 2]);
+            (link.is_closed_at_host, link.asking) = (true, None);
         }
     }
 
-    /// Up to 2 s, after which every live link answers a ping.
-    fn pass_time(&mut self) {
-        self.referee.pass_time(self.random.i64(1..2000), self.saving.is_some());
-        if self.lobby.next_alarm().is_some_and(|alarm| alarm <= self.now()) {
-            self.tell_lobby(Input::Alarm);
-        }
-        let live: Vec<ConnId> = self.conns.iter().filter(|(_, conn)| !conn.cut).map(|(&id, _)| id).collect();
-        for &conn in &live {
-            self.referee.heard(conn);
-            self.tell_lobby(Input::Heard { conn });
-        }
-        let model = &self.referee.model;
-        if let Some(chair) = self.referee.runner().filter(|_| self.saving.is_none() && self.honesty == Honesty::Honest)
-        {
-            let is_live = live.contains(&model.chairs[chair].sitter.unwrap());
-            assert!(!is_live || model.play.left_ms[chair] > 0, "a flag did not fall");
-        }
+    pub fn connect(&mut self, person: usize, host: usize) -> ConnId {
+        self.last_conn += 1;
+        let conn = self.last_conn;
+        let is_owners = self.hosts[host].owner == Some(person);
+        self.links.insert(conn, Link { person, host, is_owners, ..Link::default() });
+        let network = Origin::Network { ip: [10, 0, 0, person as u8].into(), encrypted: true };
+        let origin = if is_owners { Origin::Process } else { network };
+        self.tell(host, Input::Opened { conn, origin });
+        conn
     }
 
-    fn now(&self) -> Duration {
-        Duration::from_millis(self.referee.model.now_ms as u64)
-    }
-
-    fn play_elsewhere(&mut self) {
-        let model = &mut self.referee.model;
-        let sitter = model.chairs.iter().find_map(|chair| self.conns.get(&chair.sitter?)?.state.as_ref());
-        let here = sitter.filter(|(state, _)| state.rev == model.rev).and_then(|(state, _)| CarriedGame::of(state));
-        let Some(here) = here else { return };
-        let (play, carried) = whims::play_elsewhere(&model.play, &here, model.elsewhere.len(), &mut self.random);
-        model.elsewhere.push(play);
-        self.carried.iter_mut().zip(carried).for_each(|(games, game)| games.push(game));
-    }
-
-    fn play(&mut self, client: usize) {
-        let Client { screen: Some(screen), conn, join, .. } = &mut self.clients[client] else { return };
-        let (random, state) = (&mut self.random, screen.state());
-        let requests = if random.u8(..4) == 0 {
-            screen.press(whims::next_column(state.moves.len(), self.follows_draw, random), random.bool())
-        } else if screen.is_connected() {
-            let chair = conn.and_then(|conn| self.referee.model.chair_of(conn));
-            let carried = chair.map_or(&[][..], |chair| &self.carried[chair]);
-            let envelope = whims::request(state, carried, self.follows_draw, random);
-            let is_new_kind = matches!(envelope.request, Request::Match { .. } | Request::Continue { .. });
-            (!is_new_kind || !join.features.is_empty()).then_some(envelope).into_iter().collect()
-        } else {
-            Vec::new()
-        };
-        match conn.and_then(|conn| self.conns.get_mut(&conn)) {
-            Some(conn) => conn.up.extend(requests),
-            None => assert!(requests.is_empty(), "a request was made while reconnecting"),
+    /// What a search of the network learns of a host.
+    pub fn greet(&mut self, person: usize, host: usize) -> Option<Hello> {
+        if !self.hosts[host].is_awake(self.now) {
+            return None;
         }
+        let conn = self.connect(person, host);
+        self.tell(host, Input::Closed { conn });
+        let Some(Reply::Hello(mut hello)) = self.links.remove(&conn)?.down.pop_front() else { panic!("no hello") };
+        if self.fault == Some(Fault::HostsShowNoSigns) {
+            hello.signs.clear();
+        }
+        Some(hello)
     }
 
-    /// Lets each part of the network and the disk take a step, or not. Once `healed`, nothing fails.
-    fn move_things(&mut self, healed: bool) {
-        for client in 0..NAMES.len() {
-            if self.clients[client].conn.is_none() && self.random.u8(..6) == 0 {
-                self.connect(client);
-            }
+    /// Ends every stall, and lets all that is under way arrive.
+    pub fn heal(&mut self) {
+        self.trace(|| "everything heals".into());
+        for host in &mut self.hosts {
+            (host.frozen_until, host.disk_stalled_until, host.disk_failing_until) = Default::default();
         }
-        for id in self.conns.keys().copied().collect::<Vec<_>>() {
-            self.serve(id);
-            self.deliver(id);
-            self.conns.retain(|id, conn| {
-                !conn.closed_by_host || conn.asking.is_some() || self.clients[conn.client].conn == Some(*id)
+        for link in self.links.values_mut() {
+            (link.up_stalled_until, link.down_stalled_until) = Default::default();
+            link.cut = link.cut.map(|_| [Duration::ZERO; 2]);
+        }
+        self.wait(3 * SECOND);
+    }
+
+    pub fn flush(&mut self) {
+        assert!((0..1000).any(|_| !self.move_things(true)), "the world never came to rest");
+    }
+
+    /// Meanwhile all that is not stalled arrives at once, and each program looks around once a second.
+    pub fn wait(&mut self, length: Duration) {
+        let end = self.now + length;
+        self.flush();
+        while self.now < end {
+            let next_second = Duration::from_secs(self.now.as_secs() + 1);
+            let of_hosts = self.hosts.iter().flat_map(|host| {
+                let alarm = host.lobby.as_ref().and_then(|lobby| lobby.next_alarm());
+                [host.frozen_until, host.disk_stalled_until, host.disk_failing_until, alarm.unwrap_or_default()]
             });
-        }
-        if self.random.bool() {
-            if let Some(change) = self.unwritten.take() {
-                self.disk.write(change);
+            let of_links = self.links.values().flat_map(|link| {
+                [link.up_stalled_until, link.down_stalled_until].into_iter().chain(link.cut.unwrap_or_default())
+            });
+            let next = of_hosts.chain(of_links).filter(|&at| at > self.now).fold(end.min(next_second), Duration::min);
+            self.referee.pass_time(&self.hosts, &self.links, self.now, next - self.now);
+            self.now = next;
+            if next == next_second {
+                (0..PEOPLE).for_each(|person| self.look_around(person));
             }
-            let durable = healed || self.random.u8(..20) > 0;
-            self.finish_save(durable);
+            self.flush();
         }
     }
 
-    fn connect(&mut self, client: usize) {
-        self.next_conn += 1;
-        self.clients[client].conn = Some(self.next_conn);
-        let up = [Request::Join(self.clients[client].join.clone()).into()].into();
-        self.conns.insert(self.next_conn, Conn { client, up, ..Conn::default() });
-        self.tell_lobby(Input::Opened { conn: self.next_conn, peer: None });
+    /// Lets each alarm, link and disk take a step; unless `all`, only some. Says whether any had one to take.
+    pub fn move_things(&mut self, all: bool) -> bool {
+        let mut has_moved = false;
+        for conn in Vec::from_iter(self.links.keys().copied()) {
+            has_moved |= (all || self.random.bool()) && self.serve(conn);
+            has_moved |= (all || self.random.bool()) && self.deliver(conn);
+        }
+        for host in 0..self.hosts.len() {
+            let Host { lobby: Some(lobby), frozen_until, .. } = &self.hosts[host] else { continue };
+            if *frozen_until > self.now {
+                continue;
+            }
+            if lobby.next_alarm().is_some_and(|alarm| alarm <= self.now) {
+                self.tell(host, Input::Alarm);
+                has_moved = true;
+            }
+            has_moved |= (all || self.random.bool()) && self.work_disk(host);
+        }
+        let is_in_use = |conn: &ConnId, link: &Link| self.people[link.person].conn() == Some(*conn);
+        self.links.retain(|conn, link| !link.is_closed_at_host || link.asking.is_some() || is_in_use(conn, link));
+        has_moved
     }
 
-    /// The host's end. A request that was under way may still arrive after a cut.
-    fn serve(&mut self, id: ConnId) {
-        let Some(conn) = self.conns.get_mut(&id).filter(|conn| !conn.closed_by_host) else { return };
-        if conn.cut && self.random.u8(..6) == 0 {
-            conn.closed_by_host = true;
-            if conn.asking.is_none() {
-                self.referee.closed(id, self.saving.is_some());
+    /// The host's end of a link.
+    fn serve(&mut self, conn: ConnId) -> bool {
+        let Some(link) = self.links.get_mut(&conn) else { return false };
+        let host = link.host;
+        if link.is_closed_at_host || link.asking.is_some() || !self.hosts[host].is_awake(self.now) {
+            return false;
+        }
+        if link.cut.is_some_and(|[_, noticed_at]| noticed_at <= self.now) {
+            link.is_closed_at_host = true;
+            self.trace(|| format!("host {host} closes link {conn}"));
+            self.tell(host, Input::Closed { conn });
+            return true;
+        }
+        if link.up_stalled_until > self.now {
+            return false;
+        }
+        let Some(mut envelope) = link.up.pop_front() else { return false };
+        match (&mut envelope.request, self.fault) {
+            (Request::Pulse, _) => {
+                self.tell(host, Input::Pulse { conn });
+                return true;
             }
-            self.tell_lobby(Input::Closed { conn: id });
-        } else if conn.asking.is_none()
-            && self.random.u8(..4) > 0
-            && let Some(envelope) = conn.up.pop_front()
+            (Request::Join(join), Some(Fault::HostsIgnoreKnownCopies)) => join.known.clear(),
+            (Request::Join(join), Some(Fault::HostsAgreeForPlayers)) => join.agrees = true,
+            _ => {}
+        }
+        let request = Box::new(envelope.request.clone());
+        link.asking = Some(envelope);
+        self.referee.asked(link);
+        let person = link.person;
+        self.trace(|| format!("person {person} on link {conn} asks host {host}: {}", request.to_json()));
+        self.tell(host, Input::Request { conn, request });
+        true
+    }
+
+    /// The client's end of a link. What was under way when it was cut may still arrive.
+    fn deliver(&mut self, conn: ConnId) -> bool {
+        let Some(link) = self.links.get_mut(&conn) else { return false };
+        let person = link.person;
+        if self.people[person].conn() != Some(conn) {
+            return false;
+        }
+        if link.down_stalled_until <= self.now
+            && let Some(reply) = link.down.pop_front()
         {
-            conn.asking = Some(envelope.clone());
-            self.referee.asked(id, &envelope.request);
-            self.tell_lobby(Input::Request { conn: id, envelope });
+            self.receive(person, reply);
+        } else if link.cut.is_some_and(|[noticed_at, _]| noticed_at <= self.now) {
+            let is_replaced = link.is_replaced;
+            self.lose_link(person, is_replaced);
+        } else {
+            return false;
         }
+        true
     }
 
-    /// The client's end.
-    fn deliver(&mut self, id: ConnId) {
-        let Some(conn) = self.conns.get_mut(&id).filter(|conn| self.clients[conn.client].conn == Some(id)) else {
-            return;
-        };
-        let client = &mut self.clients[conn.client];
-        if conn.cut && self.random.bool() {
-            client.conn = None;
-            client.screen.iter_mut().for_each(Screen::lose_link);
-            return;
+    fn work_disk(&mut self, host: usize) -> bool {
+        let machine = &mut self.hosts[host];
+        if machine.disk_stalled_until > self.now {
+            return false;
         }
-        for reply in conn.down.drain(..self.random.usize(..=conn.down.len())) {
-            if let Reply::State(state) = &reply {
-                assert!(state.rev >= client.highest_rev, "rev {} was shown and then lost", client.highest_rev);
-                client.highest_rev = state.rev;
-                client.screen.get_or_insert_with(|| Screen::new(client.join.clone(), state.clone()));
+        let Some((table, job)) = machine.jobs.pop_front() else { return false };
+        let works = machine.disk_failing_until <= self.now;
+        match job {
+            Job::Read(read) => {
+                let rounds = works.then(|| machine.disk.read(&read));
+                self.tell(host, Input::Read { table, rounds });
             }
-            match &mut client.screen {
-                Some(screen) if screen.is_connected() || matches!(reply, Reply::State(_)) => screen.hear(reply),
-                // The join was refused, and the link tries again.
-                _ => conn.cut = true,
+            Job::Save(save, verdict) if self.fault == Some(Fault::SavesAreReportedEarly) => {
+                self.tell(host, Input::Saved { table, durable: true });
+                self.write(host, save, verdict);
+            }
+            Job::Save(save, verdict) => {
+                if works {
+                    self.write(host, save, verdict);
+                }
+                self.tell(host, Input::Saved { table, durable: works });
             }
         }
+        true
     }
 
-    fn finish_save(&mut self, durable: bool) {
-        let Some((table, change)) = self.saving.take() else { return };
-        self.referee.save_ended(durable);
-        if durable && self.honesty == Honesty::ReportsEarly {
-            self.unwritten = Some(*change);
-        } else if durable {
-            let is_lost_on_time = change.game.round.result.as_ref().is_some_and(|end| end.ending == Ending::OutOfTime);
-            if is_lost_on_time && change.game.rev > self.referee.model.rev && !change.is_carried {
-                self.referee.flagged();
+    fn write(&mut self, host: usize, mut save: Save, verdict: crate::referee::Verdict) {
+        if self.fault == Some(Fault::AbandonedRoundsAreResigned) {
+            for (_, round) in save.rounds.iter_mut().filter(|(_, round)| round.result.is_none()) {
+                let (winner, reason, moves) = (Some(round.board.turn()), Reason::Resigned, round.board.moves().clone());
+                round.result =
+                    Some(Finish { id: ResultId(0), finishes: 1, winner, reason, moves, date: None, step: None });
             }
-            self.disk.write(*change);
         }
-        self.tell_lobby(Input::Saved { table, durable });
-        if durable {
-            self.referee.note_saved_time();
-        }
+        self.referee.write(host, &mut self.hosts[host].disk, &save, verdict);
     }
 
-    /// A save that was under way may or may not have reached the disk. Either way no client hears of it.
-    fn crash(&mut self) {
-        let heard: Vec<usize> = self.conns.values().map(|conn| conn.down.len()).collect();
-        if self.random.bool() {
-            self.finish_save(true);
-        }
-        for (conn, heard) in self.conns.values_mut().zip(heard) {
-            conn.down.truncate(heard);
-            (conn.cut, conn.closed_by_host, conn.asking) = (true, true, None);
-        }
-        (self.saving, self.unwritten) = (None, None);
-        let shown = self.clients.iter().map(|client| client.highest_rev).max().unwrap_or(0);
-        assert!(self.disk.rev_of(TABLE) >= shown, "rev {shown} was shown and then lost");
-        self.lobby = start_host(&self.disk, &mut self.random);
-        self.referee.restart();
-    }
-
-    fn tell_lobby(&mut self, input: Input) {
-        let mut refusal = None;
-        for effect in self.lobby.handle(input, self.now()).collect::<Vec<_>>() {
+    fn tell(&mut self, host: usize, input: Input) {
+        let Some(lobby) = &mut self.hosts[host].lobby else { return };
+        let effects: Vec<Effect> = lobby.handle(input, Now { time: self.now, date: self.now.as_secs() }).collect();
+        for effect in effects {
             match effect {
-                Effect::Send(id, reply) => {
-                    let Some(conn) = self.conns.get_mut(&id) else { continue };
-                    match &*reply {
-                        Reply::Error(error) => refusal = Some(error.code),
-                        Reply::State(state) => {
-                            conn.state = Some((state.clone(), self.referee.model.now_ms));
-                            conn.is_state_checked = false;
-                        }
-                        _ => {}
-                    }
-                    conn.down.push_back(*reply);
+                Effect::Send(conn, reply) => self.send(host, conn, *reply),
+                Effect::Answered(conn) => {
+                    let Some(link) = self.links.get_mut(&conn) else { continue };
+                    self.referee.answered(link);
+                    let id = link.asking.take().and_then(|envelope| envelope.id);
+                    link.down.extend(id.filter(|_| link.cut.is_none()).map(|id| Reply::Done { id }));
                 }
-                Effect::Answered(id) => self.answered(id, refusal.take()),
-                Effect::Replaced(id) => _ = self.conns.entry(id).and_modify(|conn| conn.cut = true),
-                Effect::Save(table, change) => {
-                    assert!(self.saving.replace((table, change)).is_none(), "two saves in flight");
+                Effect::Replaced(conn) | Effect::Removed(conn) => {
+                    let Some(link) = self.links.get_mut(&conn) else { continue };
+                    link.is_replaced = true;
+                    link.up.clear();
+                    link.cut.get_or_insert([self.now; 2]);
                 }
-                // Pings are answered as time passes, and the engine is left out.
-                Effect::Probe(_) | Effect::Think { .. } => {}
-            }
-        }
-        // The planted fault must be caught by what clients saw, before the model can object.
-        if self.honesty == Honesty::Honest {
-            self.check_states();
-        }
-    }
-
-    fn answered(&mut self, id: ConnId, refusal: Option<ErrorCode>) {
-        let conn = self.conns.get_mut(&id).unwrap();
-        let envelope = conn.asking.take().unwrap();
-        conn.down.extend(envelope.id.map(|id| Reply::Done { id }));
-        if self.honesty == Honesty::Honest {
-            self.referee.answered(id, NAMES[conn.client], &envelope, refusal);
-        }
-        if conn.closed_by_host {
-            self.referee.closed(id, self.saving.is_some());
-        }
-    }
-
-    fn check_states(&mut self) {
-        if self.saving.is_some() {
-            return self.referee.save_began();
-        }
-        self.referee.is_idle();
-        let model = &self.referee.model;
-        for (&id, conn) in self.conns.iter_mut().filter(|(id, _)| model.people.contains_key(id)) {
-            // One reader in three is enough, and three times as quick.
-            if !std::mem::replace(&mut conn.is_state_checked, true) && self.random.u8(..3) == 0 {
-                let (state, sent_ms) = conn.state.as_ref().unwrap();
-                self.referee.check_state(id, state, model.now_ms - sent_ms);
-                self.referee.check_can(id, state);
+                Effect::Save(table, save) => {
+                    let verdict = self.referee.judge_save(host, &self.hosts[host].disk, &self.links, &save);
+                    self.hosts[host].jobs.push_back((table, Job::Save(save, verdict)));
+                }
+                Effect::Read(table, read) => self.hosts[host].jobs.push_back((table, Job::Read(read))),
+                // Terminals answer pulses and not pings, and the engine is left out.
+                Effect::Probe(_) | Effect::Think { .. } | Effect::Choose { .. } | Effect::KeepAdmission { .. } => {}
             }
         }
     }
+
+    fn send(&mut self, host: usize, conn: ConnId, mut reply: Reply) {
+        if reply != Reply::Pulse {
+            self.trace(|| format!("    host {host} tells link {conn}: {}", describe(&reply)));
+        }
+        match &mut reply {
+            Reply::State(state) => self.referee.check_state(&self.hosts[host].disk, &mut self.links, conn, state),
+            Reply::Rounds { rounds, .. } if self.fault == Some(Fault::PagesLoseRounds) => rounds.truncate(1),
+            _ => {}
+        }
+        let Some(link) = self.links.get_mut(&conn) else { return };
+        match &reply {
+            Reply::Error(refusal) => self.referee.refused(link, refusal.code),
+            Reply::Pulse if self.fault == Some(Fault::StalledPlayersSeemAlive) => {
+                link.up.push_back(Request::Pulse.into())
+            }
+            _ => {}
+        }
+        if link.cut.is_none() {
+            link.down.push_back(reply);
+        }
+    }
+}
+
+fn describe(reply: &Reply) -> String {
+    let Reply::State(state) = reply else { return reply.to_json() };
+    let mut fields = serde_json::json!(state);
+    let is_worth_reading =
+        |field: &str| !["type", "board", "can", "events", "run", "winning", "hints"].contains(&field);
+    fields.as_object_mut().unwrap().retain(|field, value| is_worth_reading(field) && !value.is_null());
+    fields.to_string()
 }

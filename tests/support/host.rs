@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::net::TcpStream;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -15,6 +15,14 @@ pub fn free_address() -> String {
         format!("127.0.0.1:{}", 20_000 + (std::process::id() * 251 + TAKEN.fetch_add(1, Ordering::Relaxed)) % 12_000)
     };
     (0..1000).map(candidate).find(|address| TcpStream::connect(address).is_err()).unwrap()
+}
+
+/// Sets where a player's own host listens, so that Resume neither announces nor browses.
+pub fn host_on_loopback(data: &Path, address: &str) {
+    let port: u16 = address.rsplit(':').next().unwrap().parse().unwrap();
+    let settings = serde_json::json!({"hosting": {"ip": "127.0.0.1", "port": port}});
+    fs::create_dir_all(data.join("client")).unwrap();
+    fs::write(data.join("client/settings.json"), settings.to_string()).unwrap();
 }
 
 pub struct Host {

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::time::Instant;
 
-use super::{PATIENCE, four};
+use super::{PATIENCE, eventually, four};
 
 pub struct Lines {
     pub process: Child,
@@ -42,6 +42,22 @@ impl Lines {
         self
     }
 
+    /// Asks for the status until it holds `text`, for a state that no single line announces.
+    #[track_caller]
+    pub fn finds(&mut self, text: &str) -> &mut Self {
+        let status_holds_it = || {
+            let start = self.heard.len();
+            self.say("status").say("end of status").hears("is not a command");
+            self.heard[start..].iter().any(|line| line.contains(text)).then_some(())
+        };
+        assert!(
+            eventually(status_holds_it).is_some(),
+            "never found {text:?} in:\n{}",
+            self.heard[self.heard.len().saturating_sub(12)..].join("\n")
+        );
+        self
+    }
+
     /// Reads on to the next line that holds `text`, and returns that line.
     #[track_caller]
     pub fn hears(&mut self, text: &str) -> String {
@@ -54,6 +70,25 @@ impl Lines {
         }
         panic!("never heard {text:?} in:\n{}", self.heard.join("\n"));
     }
+}
+
+/// The players take turns, and `first` has the move.
+#[track_caller]
+pub fn play_in_lines(first: &mut Lines, second: &mut Lines, moves: &str) {
+    for (earlier, column) in moves.chars().enumerate() {
+        let (mover, other) = if earlier % 2 == 0 { (&mut *first, &mut *second) } else { (&mut *second, &mut *first) };
+        mover.say(&column.to_string()).hears("You dropped");
+        other.hears("dropped");
+    }
+}
+
+/// `asker` types the `word` of an offer, and both hear its `outcome`.
+#[track_caller]
+pub fn agree_in_lines(asker: &mut Lines, other: &mut Lines, word: &str, outcome: &str) {
+    asker.say(word);
+    other.hears("Type yes or no");
+    other.say("yes").hears(outcome);
+    asker.hears(outcome);
 }
 
 impl Drop for Lines {

@@ -4,6 +4,8 @@
 
 mod host;
 mod lines;
+mod mock;
+mod stream;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
@@ -15,8 +17,10 @@ use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
-pub use host::{Host, free_address};
-pub use lines::Lines;
+pub use host::{Host, free_address, host_on_loopback};
+pub use lines::{Lines, agree_in_lines, play_in_lines};
+pub use mock::Mock;
+pub use stream::{Stream, client_connection, connect_from};
 pub use system::{Signal, cpu_time, needs_unix, raise_descriptor_limit, signal};
 pub use terminal::Terminal;
 pub use wire::{Table, Wire};
@@ -28,6 +32,13 @@ pub const PATIENCE: Duration = Duration::from_secs(30);
 
 pub fn scratch() -> tempfile::TempDir {
     tempfile::tempdir().unwrap()
+}
+
+/// Makes `data` the data folder in that archive of `tests/data`.
+pub fn unpack_sample(archive: &str, data: &Path) {
+    std::fs::create_dir_all(data).unwrap();
+    let archive = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(archive);
+    assert!(Command::new("tar").arg("-xzf").arg(archive).arg("-C").arg(data).status().unwrap().success());
 }
 
 /// `four` with that data folder, started through `wrapper` if that is not empty.

@@ -16,6 +16,7 @@ pub struct Terminal {
     pub master: Box<dyn MasterPty + Send>,
     keyboard: Box<dyn Write + Send>,
     shown: Arc<Mutex<(vt100::Parser, Vec<u8>)>>,
+    clicks: usize,
     /// When each piece of output arrived.
     pub arrivals: mpsc::Receiver<Instant>,
 }
@@ -66,7 +67,7 @@ impl Terminal {
                 raw.extend(&bytes[..length]);
             }
         });
-        Self { process, keyboard: pair.master.take_writer().unwrap(), master: pair.master, shown, arrivals }
+        Self { process, keyboard: pair.master.take_writer().unwrap(), master: pair.master, shown, clicks: 0, arrivals }
     }
 
     pub fn press(&mut self, keys: &str) -> &mut Self {
@@ -74,8 +75,10 @@ impl Terminal {
         self
     }
 
-    pub fn click(&mut self, column: u16, row: u16) -> &mut Self {
-        self.press(&format!("\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", column + 1, row + 1))
+    /// At 80x24. Each click is at another height than the one before, so that two are no double click.
+    pub fn click_column(&mut self, column: u16) -> &mut Self {
+        self.clicks += 1;
+        self.press(&format!("\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", column * 7 - 2, [2, 13][self.clicks % 2]))
     }
 
     pub fn resize(&mut self, columns: u16, rows: u16) -> &mut Self {
@@ -94,15 +97,21 @@ impl Terminal {
         screen.rows(0, screen.size().1).collect::<Vec<_>>().join(" ").split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
-    /// The same for what stands beside the board at 80x24, without the cards' frames and figures.
+    /// The same for what stands beside the board at 80x24.
     pub fn panel(&self) -> String {
-        let rows = self.screen().rows(BOARD_WIDTH, 80 - BOARD_WIDTH).collect::<Vec<_>>().join(" ");
+        self.words_from(BOARD_WIDTH)
+    }
+
+    /// Without frames, discs and QR codes.
+    fn words_from(&self, column: u16) -> String {
+        let screen = self.screen();
+        let rows = screen.rows(column, screen.size().1).collect::<Vec<_>>().join(" ");
         let is_drawing = |symbol| ('─'..='▟').contains(&symbol);
         rows.replace(is_drawing, " ").split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
     pub fn shows(&self, text: &str) -> bool {
-        self.text().contains(text) || self.panel().contains(text)
+        [self.text(), self.panel(), self.words_from(0)].iter().any(|shown| shown.contains(text))
     }
 
     /// Everything that the program has written, escape codes included.

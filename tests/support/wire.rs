@@ -5,10 +5,10 @@ use std::net::TcpStream;
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
-use super::{Host, PATIENCE};
+use super::{Host, PATIENCE, Stream};
 
 pub struct Wire {
-    pub socket: WebSocket<TcpStream>,
+    pub socket: WebSocket<Stream>,
     pub hello: Value,
     /// The last one read.
     pub state: Value,
@@ -22,9 +22,15 @@ impl Wire {
     }
 
     pub fn try_connect(address: &str) -> Option<Self> {
-        let stream = TcpStream::connect(address).ok()?;
-        stream.set_nodelay(true).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        Self::over(Stream::plain(TcpStream::connect(address).ok()?))
+    }
+
+    pub fn connect_tls(address: &str) -> Self {
+        Self::over(Stream::tls_client(TcpStream::connect(address).unwrap())).expect("no hello")
+    }
+
+    pub fn over(stream: Stream) -> Option<Self> {
+        let address = stream.peer_addr().ok()?;
         let config = tungstenite::protocol::WebSocketConfig::default().read_buffer_size(4096);
         let (socket, _) =
             tungstenite::client::client_with_config(format!("ws://{address}/ws"), stream, Some(config)).ok()?;
@@ -35,10 +41,13 @@ impl Wire {
 
     /// Connects and joins, with a secret that follows from `name`.
     pub fn join(host: &Host, name: &str, extra: Value) -> Self {
-        let mut wire = Self::connect(&host.address);
-        wire.send_join(name, extra);
-        wire.until("state");
-        wire
+        Self::connect(&host.address).joined(name, extra)
+    }
+
+    pub fn joined(mut self, name: &str, extra: Value) -> Self {
+        self.send_join(name, extra);
+        self.until("state");
+        self
     }
 
     pub fn send_join(&mut self, name: &str, extra: Value) {
@@ -161,7 +170,12 @@ impl Wire {
 
     /// The game of the last state, as `continue` takes it.
     pub fn carried(&self) -> Value {
-        json!(four_protocol::CarriedGame::of(&serde_json::from_value(self.state.clone()).unwrap()).unwrap())
+        json!(serde_json::from_value::<four_protocol::State>(self.state.clone()).unwrap().carried().unwrap())
+    }
+
+    /// The winner and the reason of the last state's result.
+    pub fn ending(&self) -> Value {
+        json!([self.state["result"]["winner"], self.state["result"]["reason"]])
     }
 
     pub fn rev(&self) -> u64 {
@@ -176,18 +190,14 @@ pub struct Table {
 }
 
 impl Table {
-    /// With clients of the first release.
     pub fn new(host: &Host, name: &str) -> Self {
-        Self::joining(host, json!({"table": name}))
+        Self::over(|| Wire::connect(&host.address), name)
     }
 
-    pub fn with_features(host: &Host, name: &str) -> Self {
-        Self::joining(host, json!({"table": name, "features": ["match", "clock", "continue", "advice", "pointing"]}))
-    }
-
-    fn joining(host: &Host, extra: Value) -> Self {
-        let mut ann = Wire::join(host, "Ann", extra.clone());
-        let bob = Wire::join(host, "Bob", extra);
+    pub fn over(connect: impl Fn() -> Wire, name: &str) -> Self {
+        let extra = json!({"table": name});
+        let mut ann = connect().joined("Ann", extra.clone());
+        let bob = connect().joined("Bob", extra);
         ann.sees(|state| state["players"].as_array().unwrap().iter().all(|seat| seat["online"] == true));
         Self { ann, bob }
     }

@@ -152,3 +152,69 @@ test("with the setting on, the first tap aims and only a second in that column d
 	await ann.shows("#board .aimed", /^5$/);
 	assert.deepEqual(ann.sent, ["join", "join", "drop"]);
 });
+
+test("a double tap is one move, however quickly the opponent answers", async (t) => {
+	const [ann, bob] = await seatAgainstWire(t, STOPPABLE);
+	const { x, y, width, height } = await ann.column(4).boundingBox();
+	const presses = {
+		4: () => ann.page.touchscreen.tap(x + width / 2, y + height / 2),
+		7: () => ann.page.keyboard.press("Enter"),
+	};
+	let moves = "";
+	for (const [column, press] of Object.entries(presses)) {
+		await ann.page.keyboard.press("End");
+		await ann.stopTime();
+		await press();
+		await bob.drop(1);
+		await ann.hasBoard((moves += `${column}1`));
+		await press();
+		await ann.page.clock.resume();
+		await play([ann, bob], "23", moves);
+		moves += "23";
+	}
+	assert.deepEqual(ann.sent, ["join", "drop", "drop", "drop", "drop"]);
+});
+
+test("Enter or Space twice on a button that vanishes drops no disc, quickly or slowly", async (t) => {
+	const [ann, bob] = await seatAgainstWire(t, { ...DESKTOP, hasFakeClock: true });
+	await play([ann, bob], "44");
+	for (const [name, key, gap] of [
+		["Accept", "Enter", 0],
+		["Decline", "Enter", 2000],
+		["Close", "Space", 0],
+		["Close", "Enter", 2000],
+	]) {
+		await ann.page.keyboard.press("Home");
+		await (name === "Close" ? ann.page.keyboard.press("?") : bob.ask("allow_hints", { allow: !bob.state.hints }));
+		await ann.canPress(ann.button(name));
+		await ann.button(name).focus();
+		await ann.stopTime();
+		await ann.page.keyboard.press(key);
+		await ann.button(name).waitFor({ state: "hidden" });
+		await ann.page.clock.runFor(gap);
+		await ann.page.keyboard.press(key);
+		await ann.page.clock.resume();
+	}
+	await play([ann, bob], "7", "44");
+	assert.deepEqual(ann.sent, ["join", "drop", "answer", "answer", "drop"]);
+});
+
+test("a button that takes quick presses takes both, until something else comes in its place", async (t) => {
+	const [ann, bob] = await seatAgainstWire(t, STOPPABLE);
+	await play([ann, bob], "4455637");
+	await ann.button("Review").tap();
+	await ann.shows("#caption-title", /^Move 4 of 7/);
+	await ann.doubleTap(ann.button("Show the answer"));
+	await ann.button("Play it out").waitFor();
+	await ann.doubleTap(ann.button("Next"));
+	await ann.shows("#caption-title", /^Move 5 of 7/);
+});
+
+test("the click that brings the window to the front drops no disc", async (t) => {
+	const [ann, bob] = await seatAgainstWire(t, DESKTOP);
+	await ann.page.evaluate(() => dispatchEvent(new Event("blur")));
+	await ann.column(4).click();
+	await ann.shows("#news", /Tap column 4 again/);
+	await ann.column(5).click();
+	await bob.hasBoard("5");
+});

@@ -2,22 +2,23 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ANIMATED, PHONE, play, seatAgainstWire } from "./support/browser.js";
+import { eventually } from "./support/wait.js";
 
 /** Bob's second move lets Ann make a row of three that is open at both ends. */
 const DOUBLE_THREAT = "4455637";
 /** At move 13 the loser plays right under the winner's four. */
 const LANDING_SPACE = "75654433636622";
 
-test("a hint tells the columns that lose at once from those that hold out, and can be forbidden", async (t) => {
+test("a hint says how soon each column loses, and can be forbidden", async (t) => {
 	const [ann, bob] = await seatAgainstWire(t);
 	const moves = LANDING_SPACE.slice(0, 12);
 	await play([ann, bob], moves);
 	await ann.button("Hint").tap();
 	await ann.shows("#advice", /^Hint: .*Avoid column 2/);
 	const outlook = async (column) => (await ann.column(column).getAttribute("aria-description")).split("Hint: ")[1];
-	assert.equal(await outlook(2), "loses now");
-	assert.equal(await outlook(await ann.page.locator("#board .best").innerText()), "holds out");
-	assert.equal(await ann.column(2).locator("[data-outlook='fatal']").count(), 1);
+	await ann.shows("#advice", /Every column loses with perfect play. Column 4 lasts longest, and loses in 12/);
+	assert.deepEqual([await outlook(2), await outlook(4)], ["loses in\u00a01", "loses in\u00a012"]);
+	assert.equal(await ann.page.locator("#board [data-outlook='loss']").count(), 7);
 	await bob.sees(() => bob.heard.some(({ type }) => type === "hinted"));
 
 	await bob.ask("allow_hints", { allow: false });
@@ -29,75 +30,148 @@ test("a hint tells the columns that lose at once from those that hold out, and c
 	assert.equal(await ann.page.locator("#board :is(.best, .marked)").count(), 0);
 });
 
-test("the review opens on the key move, plays out what follows, and has the rest one step further", async (t) => {
+/** Waits until the columns of the board for study say that. */
+const values = (tab, expected) =>
+	eventually(async () => {
+		const words = (cells) => cells.map((cell) => cell.dataset.words.replace("\u00a0", " "));
+		assert.deepEqual(await tab.page.locator("#past .landing").evaluateAll(words), expected);
+	});
+const HIDDEN = Array(7).fill("");
+
+test("the review asks first, then answers, plays it out, and has the rest one step further", async (t) => {
 	const [ann, bob] = await seatAgainstWire(t, { ...PHONE, ...ANIMATED });
+	await ann.page.keyboard.press("v");
+	await ann.shows("#news", /The review opens when the round is over/);
 	await play([ann, bob], LANDING_SPACE);
 	await ann.button("Review").tap();
-	await ann.shows("#caption-title", /^Move 13 of 14: Ann, column 2$/);
-	await ann.shows("#caption-text", /Ann.*Bob/);
+	await ann.shows("#caption", /^Move 13 of 14: Ann, column 2\s+What was better\?/);
 	await ann.shows("#moments [aria-pressed='true']", /^1\s*Key move$/);
 	const past = ann.page.locator("#past");
-	assert.equal(await past.locator("[data-verdict='mistake']").count(), 1);
-	assert.ok((await past.locator(".marked").count()) > 0 && (await past.locator(".best").count()) > 0);
+	await ann.hasBoard(LANDING_SPACE.slice(0, 12), "#past");
+	await values(ann, HIDDEN);
+	assert.equal(await past.locator(":is(.best, .marked, .winning)").count(), 0);
+
+	await ann.button("Show the answer").tap();
+	await ann.shows("#caption-text", /Ann.*Bob/);
+	await values(
+		ann,
+		[4, 1, 4, 12, 4, 4, 4].map((moves) => `loses in ${moves}`),
+	);
+	assert.deepEqual(await past.locator(".best").allInnerTexts(), ["4"]);
+	await ann.button("Play it out").tap();
 	await ann.hasBoard(LANDING_SPACE, "#past");
 	const foretold = past.locator(".winning .foretold[data-order='1']");
 	assert.equal(await foretold.evaluate((disc) => getComputedStyle(disc).animationName), "foretell");
 	assert.equal(await past.locator(".winning").count(), 4);
-	assert.ok((await ann.page.locator("#moments b").count()) <= 3);
 
-	await ann.page.getByRole("button", { name: "Well played" }).tap();
-	await past.locator("[data-verdict='praise']").waitFor();
 	await ann.button("More").tap();
 	await ann.shows("#caption-title", /^Move 1 of 14: Ann, column 7$/);
 	await ann.button("Next").tap();
+	await ann.hasBoard("7", "#past");
+	for (const key of ["ArrowRight", "ArrowRight", "ArrowLeft"]) await ann.page.keyboard.press(key);
 	await ann.hasBoard("75", "#past");
-	await ann.page.keyboard.press("ArrowRight");
-	await ann.page.keyboard.press("ArrowRight");
-	await ann.page.keyboard.press("ArrowLeft");
-	await ann.hasBoard("756", "#past");
 	await ann.page.locator("#graph .lead2").first().waitFor();
 	await ann.page.keyboard.press("End");
-	await ann.shows("#caption-text", /Bob/);
+	await ann.shows("#caption-text", /Bob.* won/);
 });
 
-test("a drop in the review is a try: the coach answers, plays on, steps back, and the table is left alone", async (t) => {
+test("after a wrong try the next tap is the next try, after a right one it plays on, and the table is left alone", async (t) => {
 	const [ann, bob] = await seatAgainstWire(t);
 	await play([ann, bob], LANDING_SPACE);
 	const { rev } = bob.state;
 	const before = LANDING_SPACE.slice(0, 12);
-	const column = (number) => ann.page.locator("#past .column").nth(number - 1);
 	await ann.button("Review").tap();
 	await ann.shows("#caption-title", /^Move 13/);
-	const better = (await ann.page.locator("#past .best").allInnerTexts())[0];
-
-	await column(2).tap();
-	await ann.shows("#caption", /Careful: the coach can land on top.*dropped in column 2, and won/s);
+	await ann.page.locator("#past .column").nth(1).tap();
+	await ann.shows("#caption", /Not that one.*can land on top.*dropped in column 2, and that is four/s);
 	await ann.hasBoard(LANDING_SPACE, "#past");
-	await column(1).tap();
-	await ann.shows("#review-problem", /This round is over/);
-	await ann.button("Step back").tap();
-	await ann.hasBoard(before, "#past");
 
-	async function tryColumn(moves, number, verdict) {
-		await ann.page.keyboard.press(number);
-		await ann.shows("#caption", verdict);
-		const [, answer] = (await ann.page.locator("#caption-small").innerText()).match(/column (\d)/);
-		await ann.hasBoard(moves + number + answer, "#past");
-		return moves + number + answer;
-	}
-	const once = await tryColumn(before, better, /Good.*The coach dropped in column/s);
-	await tryColumn(once, "2", /The coach dropped in column \d, and won/);
+	await ann.page.keyboard.press("4");
+	await ann.shows("#caption", /That holds out.*Column 4 lasts longest.*You can play on/s);
+	const [, answer] = (await ann.page.locator("#caption-small").innerText()).match(/column (\d)/);
+	await ann.hasBoard(`${before}4${answer}`, "#past");
+	await ann.page.keyboard.press("2");
+	await ann.shows("#caption", /Not that one/);
 	await ann.isAccessible();
-	await ann.button("Step back").tap();
-	await ann.hasBoard(once, "#past");
+	await ann.button("Back").tap();
+	await ann.hasBoard(`${before}4${answer}`, "#past");
 	await ann.button("Back to the round").tap();
-	await ann.shows("#caption-title", /^Move 13 of 14/);
-	await ann.button("Try another move").tap();
 	await ann.hasBoard(before, "#past");
-	assert.equal(await ann.page.locator("#past :is(.best, .marked)").count(), 0);
 	await ann.close();
 	await ann.hasBoard(LANDING_SPACE);
 	assert.equal(bob.state.rev, rev);
+});
+
+test("study starts on the empty board, moves for either side or lets the coach, and keeps the values in sight", async (t) => {
+	const [ann] = await seatAgainstWire(t);
+	await ann.choose("Study");
+	await values(ann, ["loses in 20", "loses in 21", "draws", "wins in 21", "draws", "loses in 21", "loses in 20"]);
+	for (const [played, column] of [..."4455"].entries()) {
+		await ann.page.keyboard.press(column);
+		await ann.hasBoard("4455".slice(0, played + 1), "#past");
+	}
+	await ann.shows("#caption-text", /Player 1.* to move. Column \d gives you threats/);
+	for (const move of [5, 6, 7]) {
+		await ann.button("Coach moves").tap();
+		await ann.shows("#caption-title", new RegExp(`^Move ${move} of your line`));
+	}
+	await ann.shows("#caption-text", /Player 1.* has won/);
+	await ann.page.keyboard.press("1");
+	await ann.shows("#review-problem", /This line has ended/);
+	await ann.page.keyboard.press("Home");
+	await ann.hasBoard("", "#past");
+});
+
+test("practice sets ten puzzles that get harder, goes on with Enter, sums up, and sets a missed one again", async (t) => {
+	const [ann, bob] = await seatAgainstWire(t);
+	await ann.choose("Practice");
+	const set = [];
+	for (let number = 1; number <= 10; number++) {
+		await ann.shows("#review-of", new RegExp(`^Puzzle ${number} of 10, ${Math.max(number - 2, 0)} right$`));
+		await ann.shows("#caption-title", /Your move/);
+		const moves = await ann.page.locator("#moves").inputValue();
+		set.push(moves);
+		if (number > 5) await ann.shows("#caption-text", /^Find the best move.$/);
+		if (number === 1) {
+			await ann.button("Show the answer").tap();
+		} else {
+			await bob.ask("analyse", { moves });
+			const analysis = () => bob.heard.find((reply) => reply.type === "analysis" && reply.moves === moves);
+			await bob.sees(analysis);
+			await ann.page.keyboard.press(`${analysis().hint.best}`);
+		}
+		await ann.button("Next puzzle").waitFor();
+		await ann.page.keyboard.press("Enter");
+	}
+	assert.equal(set.lastIndexOf(set[0]), 4);
+	await ann.shows("#caption", /9 of 10 right\s+You went up from grade 0 to grade 9 of 12/);
+	await ann.isAccessible();
+	await ann.button("Another set").tap();
+	await ann.shows("#review-of", /^Puzzle 1 of 10, 0 right$/);
+});
+
+test("a lesson that an earlier release saved opens without the coach", async (t) => {
+	const [ann, bob, host] = await seatAgainstWire(t);
+	await play([ann, bob], DOUBLE_THREAT);
+	await host.stop();
+	const moment = {
+		move: 4,
+		kind: "allowed_double_threat",
+		text: "Old words.",
+		line: "",
+		better: [3],
+		cells: [],
+		four: [],
+	};
+	const lesson = { summary: "Old summary.", key: 4, moments: [moment], leading: 1, puzzle: null };
+	const saved = JSON.stringify([{ key: `${DOUBLE_THREAT} null`, lesson }]);
+	await ann.page.evaluate((text) => localStorage.setItem("lessons", text), saved);
+	await ann.shows("#standing", /Reconnecting/);
+	await ann.choose("History");
+	await ann.page.locator("#rounds button").tap();
+	await ann.shows("#caption-text", /Find a better column/);
+	await ann.button("Show the answer").tap();
+	await ann.shows("#caption-text", /^Old words.$/);
 });
 
 test("history gives a review between rounds, and keeps it for when the coach is not there", async (t) => {
@@ -115,7 +189,7 @@ test("history gives a review between rounds, and keeps it for when the coach is 
 	await bob.ask("resign");
 	await ann.shows("#moments", /Key move/);
 	const keyMove = await ann.page.locator("#caption-text").innerText();
-	assert.match(keyMove, /Bob/);
+	assert.match(keyMove, /What was better/);
 	await ann.page.reload();
 	await ann.shows("#notes", /Bob resigned/);
 	await host.stop();

@@ -1,24 +1,13 @@
 // The rounds that a browser keeps.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { newDevice, openTab, play, seatAgainstWire } from "./support/browser.js";
-import { backUp, startHost, unpack } from "./support/four.js";
+import { fillStorage, play, seatAgainstWire } from "./support/browser.js";
+import { backUp } from "./support/four.js";
 import { eventually } from "./support/wait.js";
 import { joinWire } from "./support/wire.js";
 
 const ANN_WINS = "1212121";
 const BOB_WINS = "12121232";
-
-/** Each round's outcome and length, the newest first. */
-async function hasHistory(tab, expected) {
-	await tab.choose("History");
-	const rows = await tab.page.locator("#rounds li").allInnerTexts();
-	assert.deepEqual(
-		rows.map((row) => row.split(/\n+/).slice(0, 2).join(": ")),
-		expected,
-	);
-}
 
 async function nextRound(ann, bob) {
 	await ann.shows("#players", /Player 2/);
@@ -47,19 +36,19 @@ test("a restore is told and erases no round; only a round's own undo replaces it
 	await play([ann, bob], "71", BOB_WINS.slice(0, -1));
 	await ann.page.reload();
 	await ann.shows("#standing", /you won/);
-	await hasHistory(ann, [
-		"Ann beat Bob: Round 2 · 9 moves",
-		"Bob beat Ann: Round 2 · 8 moves",
-		"Ann beat Bob: Round 1 · 7 moves",
+	await ann.hasHistory(/^Ann\s+2 – 1\s+Bob$/, [
+		/^Ann beat Bob: Round 2 · 9 moves/,
+		/^Bob beat Ann: Round 2 · 8 moves/,
+		/^Ann beat Bob: Round 1 · 7 moves/,
 	]);
-	await ann.shows("#rivalries", /^Ann\s+2 – 1\s+Bob$/);
 });
 
 test("a restore is told to a page that was closed meanwhile, and an undone round outlasts it", async (t) => {
-	const [ann, , first] = await seatAgainstWire(t);
+	const [ann, firstBob, first] = await seatAgainstWire(t);
+	await play([ann, firstBob], "1");
 	const host = await backUp(t, first);
 	let bob = await joinWire(t, host, "Bob");
-	await play([ann, bob], ANN_WINS);
+	await play([ann, bob], ANN_WINS.slice(1), "1");
 	await ann.button("Undo").tap();
 	await bob.answer();
 	await ann.shows("#notes", /Your win stands/);
@@ -68,8 +57,8 @@ test("a restore is told to a page that was closed meanwhile, and an undone round
 	await ann.visit(restored.url);
 	await ann.shows("#news", /gone back/);
 	bob = await joinWire(t, restored, "Bob");
-	await play([ann, bob], BOB_WINS);
-	await hasHistory(ann, ["Bob beat Ann: Round 1 · 8 moves", "Ann beat Bob: Round 1 · 7 moves"]);
+	await play([ann, bob], BOB_WINS.slice(1), "1");
+	await ann.hasHistory(/^Ann\s+1 – 1\s+Bob$/, [/^Bob beat Ann: Round 1/, /^Ann beat Bob: Round 1/]);
 });
 
 test("a restore to a round's first finish does not take the place of its second", async (t) => {
@@ -87,63 +76,23 @@ test("a restore to a round's first finish does not take the place of its second"
 	await undo();
 	await host.restore();
 	await ann.shows("#news", /gone back/);
-	await hasHistory(ann, ["Ann beat Bob: Round 1 · 7 moves", "Bob beat Ann: Round 1 · 8 moves"]);
+	await ann.hasHistory(/^Ann\s+0 – 1\s+Bob$/, [/^Bob beat Ann: Round 1 · 8 moves/]);
 });
 
-test("what the first release stored opens whole: the player, the seat, the setting, the rounds and their reviews", async (t) => {
-	const released = new URL("../data/release-0.1.0/", import.meta.url);
-	const stored = JSON.parse(readFileSync(new URL("local-storage.json", released), "utf8"));
-	const host = await startHost(t, { data: unpack(new URL("page-host.tar.gz", released)) });
-	const device = await newDevice(t);
-	await device.addInitScript((items) => location.host && Object.assign(localStorage, items), stored);
-	const ann = await openTab(device, host.url);
-	await ann.shows("#news", /You are Ann, Player 1, against Bob/);
-	await ann.shows("#standing", /This round is over/);
-	await hasHistory(ann, [
-		"Bob beat Ann: Round 3 · 2 moves · Ann resigned",
-		"Ann and Bob drew: Round 2 · 42 moves",
-		"Ann beat Bob: Round 1 · 11 moves",
-	]);
-	await ann.shows("#rivalries", /^Ann\s+1 – 1\s+Bob\s+1 draw$/);
-	await ann.close();
-	await ann.choose("Settings");
-	assert.equal(await ann.page.getByLabel("Show reactions").isChecked(), false);
-	await ann.close();
-
-	const bob = await joinWire(t, host, "Bob", {
-		secret: stored[Object.keys(stored).find((key) => /^secret:.*:2$/.test(key))],
-	});
-	await nextRound(ann, bob);
-	await play([ann, bob], ANN_WINS);
-	const now = await ann.page.evaluate(() => JSON.parse(localStorage.history));
-	JSON.parse(stored.history).forEach((round, index) =>
-		assert.deepEqual(now[index + 1], { ...now[index + 1], ...round }),
-	);
-
-	await host.stop();
-	await ann.shows("#standing", /Reconnecting/);
-	await ann.choose("History");
-	await ann.page.locator("#rounds button").last().tap();
-	await ann.shows("#caption-text", /^Move \d+, column \d/);
-	assert.equal((await ann.page.locator("#graph :is(.lead1, .lead2)").count()) > 0, true);
-	await ann.close();
-	await ann.close();
-	await ann.choose("Change player");
-	await ann.shows("#known", /Play as Ann\s+Play as Bob/);
-});
-
-test("a long history keeps its place under a review, whose moves can be copied", async (t) => {
+test("a history of over 5,000 rounds loses none, and keeps its place under a review, whose moves can be copied", async (t) => {
 	const [ann, bob] = await seatAgainstWire(t);
 	await play([ann, bob], ANN_WINS);
 	await ann.page.evaluate(() => {
-		const [round] = JSON.parse(localStorage.history);
-		const older = Array.from({ length: 250 }, (_, index) => ({ ...round, game: "older", number: 250 - index }));
-		localStorage.history = JSON.stringify([round, null, { names: 3 }, ...older]);
+		const round = JSON.parse(localStorage[Object.keys(localStorage).find((key) => key.startsWith("round:"))]);
+		for (let number = 1; number <= 5000; number++) {
+			localStorage[`round:1:${number}`] = JSON.stringify({ ...round, id: `${number}`, game: "older", round: number });
+		}
+		Object.assign(localStorage, { "round:1:cut": '{"id":', "round:1:odd": '{"names":3}' });
 	});
 	await nextRound(ann, bob);
 	await play([ann, bob], BOB_WINS);
 	await ann.choose("History");
-	await ann.shows("#rivalries", /^Ann\s+251 – 1\s+Bob$/);
+	await ann.shows("#opponents", /^Ann\s+5001 – 1\s+Bob$/);
 	await ann.button("Show older rounds").tap();
 	const button = ann.page.locator("#rounds button").nth(70);
 	await button.tap();
@@ -158,10 +107,29 @@ test("a long history keeps its place under a review, whose moves can be copied",
 	await eventually(async () => assert.equal(await ann.page.getByLabel("New name").inputValue(), ANN_WINS));
 });
 
-test("a history that cannot be read is set aside, not overwritten", async (t) => {
+test("a round that ends while History is open appears in it", async (t) => {
 	const [ann, bob] = await seatAgainstWire(t);
-	await ann.page.evaluate(() => (localStorage.history = '[{"id":'));
+	await play([ann, bob], "4");
+	await ann.choose("History");
+	await ann.shows("#history", /No round has finished yet/);
+	await bob.ask("resign");
+	await ann.shows("#rounds", /^Ann beat Bob/);
+	await ann.shows("#opponents", /^Ann\s+1 – 0\s+Bob$/);
+});
+
+test("a full storage is told, and its rounds are saved from the host once there is room", async (t) => {
+	const [ann, bob, host] = await seatAgainstWire(t);
+	const both = [/^Ann\s+1 – 1\s+Bob$/, [/^Bob beat Ann: Round 2/, /^Ann beat Bob: Round 1/]];
+	await fillStorage(ann);
 	await play([ann, bob], ANN_WINS);
-	await hasHistory(ann, ["Ann beat Bob: Round 1 · 7 moves"]);
-	assert.equal(await ann.page.evaluate(() => localStorage["unreadable:history"]), '[{"id":');
+	await nextRound(ann, bob);
+	await play([ann, bob], BOB_WINS);
+	await ann.shows("#notes", /storage is full/);
+	await ann.hasHistory(...both);
+
+	await ann.page.evaluate(() => localStorage.removeItem("filler"));
+	await ann.page.reload();
+	await ann.hasHistory(...both);
+	await host.stop();
+	assert.equal(await ann.page.evaluate(() => Object.keys(localStorage).filter((key) => /^round:/.test(key)).length), 2);
 });

@@ -2,7 +2,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { arrive, newDevice, openTab } from "./support/browser.js";
-import { joinPlain, startHost } from "./support/four.js";
+import { guests, joinPlain, startHost } from "./support/four.js";
+import { startRelay } from "./support/relay.js";
+import { eventually } from "./support/wait.js";
 
 async function invitation(tab, note) {
 	await tab.choose("Invite someone");
@@ -30,8 +32,11 @@ test("a private host's code is carried as the host reads it, after reopening too
 	const bob = await arrive(t, expected[0], "Bob");
 	await bob.shows("#news", /against Ann/);
 
-	// The host lets a player in with any code, so this is what the page has after the host has made a new one.
 	await reopened.visit(`${host.url.origin}/?code=${(Number(code) + 1) % 1e6}`);
+	assert.deepEqual(await invitation(reopened, /Both carry the code/), expected, "a wrong link spoils no saved code");
+	await reopened.close();
+
+	guests(host, "new-code");
 	const withoutCode = await invitation(reopened, /also needs the code on the host's screen/);
 	assert.doesNotMatch(withoutCode.join(), /code/);
 });
@@ -41,11 +46,10 @@ test("a table's name survives the address and the command, and both can be copie
 	const ann = await arrive(t, `${host.url}?table=-x`, "Ann");
 	const [, command] = await invitation(ann, /^$/);
 	assert.equal(command, `four join four.local:${host.url.port} --table=-x`);
-	await joinPlain(t, host, "Bob", command.split(" ").slice(3));
-	await ann.shows("#echo", /Bob has joined/);
 	await ann.button("Copy").last().tap();
 	await ann.button("Copied").waitFor();
-	await ann.close();
+	await joinPlain(t, host, "Bob", command.split(" ").slice(3));
+	await ann.shows("#news", /Bob has joined/);
 
 	await ann.choose("Tables");
 	const field = ann.page.getByLabel("Open a table by name");
@@ -58,4 +62,21 @@ test("a table's name survives the address and the command, and both can be copie
 	assert.equal(quoted, `four join four.local:${host.url.port} --table 'Zoë'\\''s $ & co'`);
 	const dan = await arrive(t, address, "Dan");
 	await dan.shows("#standing", /Ann's turn/);
+});
+
+test("after a new code the form asks for it, and says only what is so", async (t) => {
+	const host = await startHost(t, { flags: ["--private"] });
+	const relay = await startRelay(t, host);
+	const ann = await arrive(t, `${relay.url}${host.url.search}`, "Ann");
+	relay.cut();
+	await ann.shows("#standing", /Reconnecting/);
+	guests(host, "new-code");
+	relay.mend();
+	await ann.shows("#code-problem", /not the code/);
+	await ann.shows("#welcome-problem", /^$/);
+	await ann.page.getByLabel("Code, from").fill("1");
+	await eventually(async () => {
+		await ann.button("Play").tap();
+		assert.match(await ann.page.locator("#welcome-problem").innerText(), /^Too many wrong codes/);
+	});
 });

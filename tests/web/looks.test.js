@@ -23,7 +23,8 @@ const style = (locator, property, pseudo) =>
 test("the whole board fits, with columns of 44 px, and keeps still under the longest names", async (t) => {
 	const host = await startHost(t);
 	const ann = await arrive(t, `${host.url}?table=${"T".repeat(32)}`, "W".repeat(32));
-	const sizes = [PHONE.viewport, PHONE_SIDEWAYS.viewport, { width: 740, height: 290 }, DESKTOP.viewport];
+	const sizes = [PHONE.viewport, PHONE_SIDEWAYS.viewport, DESKTOP.viewport];
+	sizes.push(...[740, 568, 533].map((width) => ({ width, height: width > 700 ? 290 : 320 })));
 	async function measure() {
 		const boards = [];
 		for (const size of sizes) {
@@ -37,7 +38,10 @@ test("the whole board fits, with columns of 44 px, and keeps still under the lon
 					`${number} at ${size.width}`,
 				);
 			}
-			boards.push(await ann.page.locator("#board").boundingBox());
+			const [board, cards] = await Promise.all(["#board", "#players"].map((id) => ann.page.locator(id).boundingBox()));
+			const last = await ann.column(7).boundingBox();
+			assert.ok(last.x + last.width <= cards.x || board.y >= cards.y + cards.height, `overlap at ${size.width}`);
+			boards.push(board);
 		}
 		return boards;
 	}
@@ -171,6 +175,18 @@ test("with text at 200% the names stay readable, the column numbers grow, and no
 	const isWhole = (names) => names.map((name) => name.scrollWidth <= name.clientWidth);
 	assert.deepEqual(await ann.page.locator(".player bdi").evaluateAll(isWhole), [true, true]);
 	await fitsOnEveryScreen(ann, bob, host, t);
+
+	await ann.choose("History");
+	assert.deepEqual(await ann.page.locator("#opponents bdi").evaluateAll(isWhole), [true, true]);
+	await ann.close();
+	await bob.ask("new_round");
+	await ann.button("Accept").tap();
+	await play([ann, bob], "4");
+	await ann.page.evaluate(() => scrollTo(0, 0));
+	await bob.ask("undo");
+	await ann.button("Accept").waitFor();
+	const [disc, offer] = await Promise.all([".doomed", "#offer"].map((each) => ann.page.locator(each).boundingBox()));
+	assert.ok(disc.y >= 0 && disc.y + disc.height <= offer.y + 1, "the offer covers its disc");
 });
 
 test("an offer is in sight on the smallest screen, sideways, and over the review", async (t) => {
@@ -213,7 +229,7 @@ test("right-to-left names keep their places in a sentence, and a long one keeps 
 	assert.ok(await david.page.locator(".player bdi").last().evaluate(showsItsStart));
 
 	await david.choose("History");
-	for (const sentence of ["#rounds .title", "#rivalries li"]) {
+	for (const sentence of ["#rounds .title", "#opponents li"]) {
 		const names = david.page.locator(`${sentence} bdi`);
 		assert.deepEqual(await names.allInnerTexts(), ["דוד", long]);
 		const [winner, loser] = await names.evaluateAll((both) => both.map((name) => name.getClientRects()[0].toJSON()));
@@ -221,6 +237,7 @@ test("right-to-left names keep their places in a sentence, and a long one keeps 
 	}
 	await david.page.locator("#rounds button").tap();
 	await david.shows("#moments", /Key move/);
+	await david.button("Show the answer").tap();
 	assert.deepEqual([...new Set(await david.page.locator("#caption-text bdi").allInnerTexts())].sort(), ["דוד", long]);
 });
 
@@ -228,7 +245,7 @@ test("on a small phone a newcomer at a full table sees the main button without s
 	const host = await startHost(t);
 	const pair = [await joinWire(t, host, "Hal"), await joinWire(t, host, "Ida")];
 	await play(pair, "1212121");
-	const ann = await arrive(t, host.url, "Ann", { ...PHONE, viewport: { width: 375, height: 553 } });
+	const ann = await arrive(t, `${host.url}?table=table-1`, "Ann", { ...PHONE, viewport: { width: 375, height: 553 } });
 	const isOnTop = (button) => {
 		const { left, right, bottom } = button.getBoundingClientRect();
 		return button.contains(document.elementFromPoint((left + right) / 2, bottom - 2));

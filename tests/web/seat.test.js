@@ -1,15 +1,15 @@
 // Getting a seat, and keeping it.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { arrive, newDevice, openTab, play } from "./support/browser.js";
+import { arrive, newDevice, openTab, play, STOPPABLE } from "./support/browser.js";
 import { startHost } from "./support/four.js";
 import { startRelay } from "./support/relay.js";
 import { eventually } from "./support/wait.js";
 
-async function behindRelay(t) {
+async function behindRelay(t, options) {
 	const host = await startHost(t);
 	const relay = await startRelay(t, host);
-	return { host, relay, ann: await arrive(t, relay.url, "Ann"), bob: await arrive(t, host.url, "Bob") };
+	return { host, relay, ann: await arrive(t, relay.url, "Ann", options), bob: await arrive(t, host.url, "Bob") };
 }
 
 test("a link that goes silent is given up after 10 s, and a drop whose answer was lost is there once", async (t) => {
@@ -22,8 +22,36 @@ test("a link that goes silent is given up after 10 s, and a drop whose answer wa
 	await bob.hasBoard("4");
 	assert.ok((await noticed) < 12_000, "10 s of silence, and the pause before a new attempt");
 	await ann.hasBoard("4");
+	await ann.shows("#news", /^Connected again\. You dropped in column 4\.$/);
 	await play([ann, bob], "5", "4");
 	assert.deepEqual(ann.sent, ["join", "drop", "join"]);
+});
+
+test("a disc is shown on its way within a second, and it is said if it did not arrive", async (t) => {
+	const { relay, ann, bob } = await behindRelay(t, STOPPABLE);
+	await ann.shows("#standing", /Your turn/);
+	relay.loseRequests();
+	await ann.stopTime();
+	await ann.drop(4);
+	await ann.page.clock.runFor(1000);
+	await ann.shows("#notes", /Your disc for column 4 is on its way/);
+	await ann.shows("#board .aimed", /^4$/);
+	await ann.page.clock.resume();
+	relay.cut();
+	relay.mend();
+	await ann.shows("#news", /Your disc for column 4 did not arrive/);
+	await ann.shows("#notes", /^$/);
+	await play([ann, bob], "5");
+});
+
+test("a laptop that wakes with no event gives up a dead link within two seconds", async (t) => {
+	const { relay, ann } = await behindRelay(t, STOPPABLE);
+	await ann.shows("#standing", /Your turn/);
+	relay.loseAnswers();
+	await ann.stopTime();
+	await ann.page.clock.setSystemTime(Date.now() + 3_600_000);
+	await ann.page.clock.runFor(2001);
+	await ann.shows("#spoken", /The host does not answer|Connected again/);
 });
 
 test("a phone that slept returns to its seat and hears what it missed", async (t) => {
@@ -166,8 +194,10 @@ test("a private host asks for its code, and a bad name or code can be corrected"
 		await ann.page.getByLabel("Code, from").fill(code);
 		await ann.button("Play").tap();
 	};
+	await submit("   ", "1");
+	await ann.shows("#name-problem", /^Type a name/);
 	await submit("A".repeat(33), "1");
-	await ann.shows("#name-problem", /Choose another name/);
+	await ann.shows("#name-problem", /^That name has 33 characters, and 32 is the most\.$/);
 	await submit("Ann", "1");
 	await ann.shows("#code-problem", /not the code/);
 	await ann.shows("#name-problem", /^$/);
@@ -202,4 +232,18 @@ test("where the page loads but no socket opens, it says so and what to try, and 
 	await ann.button("Play").tap();
 	isBlocked = false;
 	await ann.shows("#news", /You are Ann, Player 1/);
+});
+
+test("where no socket opens to an address, the page offers the host's name, and keeps the table", async (t) => {
+	const host = await startHost(t);
+	const ann = await openTab(await newDevice(t), "about:blank");
+	await ann.page.routeWebSocket(/127\.0\.0\.1/, (route) => route.close());
+	// A host on loopback announces no name.
+	await ann.page.route("**/local-name", (route) => route.fulfill({ body: "four.local" }));
+	await ann.page.goto(`${host.url}?table=den`);
+	await ann.shows("#welcome", /connect only to the host's name/);
+	await ann.page.locator("#welcome").getByRole("button", { name: "Open four.local" }).tap();
+	await ann.page.waitForURL(`http://four.local:${host.url.port}/?table=den`);
+	await ann.enter("Ann");
+	await ann.shows("#place", /^den/);
 });

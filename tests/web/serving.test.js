@@ -89,7 +89,7 @@ for (const command of ["serve"]) {
 test("the binary holds every file of the page under a strict policy", async (t) => {
 	const files = readdirSync(PAGE, { recursive: true }).filter((name) => name.includes("."));
 	const host = await startHost(t);
-	for (const file of files.filter((name) => name !== "protocol.js")) {
+	for (const file of files) {
 		const response = await fetch(new URL(file.replace("index.html", "/"), host.url));
 		assert.equal(await response.text(), `${source(file)}`, `${file} is missing or old in the binary`);
 		const policy = response.headers.get("content-security-policy");
@@ -100,7 +100,9 @@ test("the binary holds every file of the page under a strict policy", async (t) 
 
 test("other paths get 404, and other methods 405", async (t) => {
 	const host = await startHost(t);
-	assert.equal((await fetch(new URL("/nothing.js", host.url))).status, 404);
+	for (const path of ["/nothing.js", "/style", "/..%2fCargo.toml"]) {
+		assert.equal((await fetch(new URL(path, host.url))).status, 404, path);
+	}
 	const refused = await fetch(host.url, { method: "POST" });
 	assert.deepEqual([refused.status, refused.headers.get("allow")], [405, "GET, HEAD"]);
 });

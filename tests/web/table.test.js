@@ -32,10 +32,10 @@ test("namesakes are told apart, and a full board is a draw", async (t) => {
 	await tabs[0].shows("#totals", /1 draw · 42 moves/);
 });
 
-test("a third person watches, changes nothing, and later gets an empty seat by asking", async (t) => {
+test("a third person watches, changes nothing, and is offered nobody's seat", async (t) => {
 	const [ann, bob, host] = await seatTwo(t);
 	await play([ann, bob], "4");
-	const carol = await arrive(t, host.url, "Carol");
+	const carol = await arrive(t, `${host.url}?table=table-1`, "Carol");
 	await carol.shows("#notes", /This table is full\. You are watching/);
 	await ann.shows("#place", /1 watching/);
 	await carol.column(4).tap();
@@ -45,13 +45,12 @@ test("a third person watches, changes nothing, and later gets an empty seat by a
 	await carol.shows("#notes", /You are watching/);
 
 	await bob.page.close();
-	await carol.button("Ask for Bob's seat").tap();
-	await carol.shows("#offer", /You ask for Bob's seat/);
-	await ann.shows("#offer", /Carol asks for Bob's seat and results/);
-	await ann.button("Accept").tap();
-	await carol.shows("#news", /You are Carol, Player 2/);
-	await carol.page.reload();
-	await play([ann, carol], "67", "45");
+	await ann.shows("#players", /Bob\s+Away/);
+	await carol.shows("#players", /Away/);
+	assert.equal(await carol.page.locator("#ways button").count(), 1);
+	await ann.page.close();
+	await carol.shows("#standing", /Nobody is playing here now/);
+	await carol.hasBoard("");
 });
 
 test("a reaction is seen beside a hint, unless reactions are muted", async (t) => {
@@ -82,7 +81,7 @@ test("a new name has a small form of its own, with its error at the field", asyn
 	const field = ann.page.getByLabel("New name");
 	await ann.page.keyboard.insertText("A".repeat(33));
 	await ann.page.keyboard.press("Enter");
-	await ann.shows("#new-name-problem", /Choose another name/);
+	await ann.shows("#new-name-problem", /That name has 33 characters, and 32 is the most/);
 	assert.ok(await field.evaluate((input) => input === document.activeElement && input.ariaInvalid === "true"));
 	assert.equal(await ann.page.locator("input:visible").count(), 1);
 	await ann.isAccessible();
@@ -144,4 +143,14 @@ test("a chime and a buzz tell of one's turn, unless they are switched off", asyn
 	await ann.page.getByLabel("Sound and vibration").uncheck();
 	await play([bob, ann], "4", "44");
 	assert.deepEqual(await alerts(), []);
+});
+
+test("Decline leaves an open review open", async (t) => {
+	const [ann, bob] = await seatAgainstWire(t);
+	await play([ann, bob], "1212121");
+	await ann.button("Review").tap();
+	await bob.ask("new_round");
+	await ann.button("Decline").tap();
+	await ann.shows("#echo", /You declined/);
+	assert.ok(await ann.page.locator("#review").isVisible());
 });

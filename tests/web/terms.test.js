@@ -1,8 +1,10 @@
-// Matches, clocks, and games that are carried in from another host.
+// Matches and clocks.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { arrive, play, seatAgainstWire, STOPPABLE } from "./support/browser.js";
 import { startHost } from "./support/four.js";
+import { startRelay } from "./support/relay.js";
+import { eventually } from "./support/wait.js";
 import { joinWire } from "./support/wire.js";
 
 const STARTER_WINS = "1212121";
@@ -11,12 +13,6 @@ async function propose(tab, ...choices) {
 	await tab.choose("Match or clock");
 	for (const name of choices) await tab.page.getByRole("radio", { name, exact: true }).check();
 	await tab.button("Propose").tap();
-}
-
-/** What a terminal client keeps of a game, and offers at another host. */
-function carried({ game, you, players, trail, draws, total_moves, round, moves, result, match, clock, swapped }) {
-	const [names, wins] = ["name", "wins"].map((field) => players.map((seat) => seat[field]));
-	return { id: game, side: you, names, wins, trail, draws, total_moves, round, moves, result, match, clock, swapped };
 }
 
 test("a match swaps the start but not colours or cards, and shows match point, the result and a rematch", async (t) => {
@@ -67,13 +63,18 @@ test("a preset is proposed as seconds and an increment, and the clock counts dow
 	await ann.stopTime();
 	await play([ann, bob], "44");
 	const [mine, his] = await clocks();
-	await ann.page.clock.runFor(2200);
+	// In steps, each with a pulse from the host, or the page would take it for silent.
+	for (let step = 0; step < 4; step++) {
+		const pulses = ann.pulses;
+		await eventually(() => assert.ok(ann.pulses > pulses));
+		await ann.page.clock.runFor(550);
+	}
 	const later = await clocks();
 	assert.ok([2, 3].includes(mine - later[0]) && later[1] === his, `${[mine, his]} to ${later}`);
 	await ann.page.clock.resume();
 
 	bob.leave();
-	await ann.shows("#notes", /The clocks are paused/);
+	await ann.shows("#notes", /The clocks are paused: Bob is away/);
 	assert.equal(await ann.page.locator(".clock.running").count(), 0);
 });
 
@@ -92,31 +93,63 @@ test("terms are shown before they are agreed, and running out of time is told an
 	await ann.shows("#rounds", /^Ann beat Bob\s+Round 2 · \d moves · Bob ran out of time/);
 });
 
-test("a carried game is shown whole before it is agreed, and its rounds count once", async (t) => {
-	const first = await startHost(t);
-	const ann = await arrive(t, first.url, "Ann");
-	let bob = await joinWire(t, first, "Bob");
-	await bob.ask("match", { best_of: 5, clock: { seconds: 180, increment: 2 } });
+test("a match and a clock can be set before the guest comes", async (t) => {
+	const host = await startHost(t);
+	const ann = await arrive(t, host.url, "Ann");
+	await ann.button("Match or clock").tap();
+	for (const name of ["5", "3+2"]) await ann.page.getByRole("radio", { name, exact: true }).check();
+	await ann.button("Set").tap();
+	await ann.shows("#place", /best of 5/);
+	const { state } = await joinWire(t, host, "Bob");
+	assert.deepEqual([state.match.best_of, state.clock.seconds], [5, 180]);
+});
+
+test("the dialog shows a terminal's terms as they are, and a new clock keeps the match", async (t) => {
+	const [ann, bob] = await seatAgainstWire(t);
+	await bob.ask("match", { best_of: 9, clock: { seconds: 450, increment: 7 } });
 	await ann.button("Accept").tap();
 	await play([ann, bob], STARTER_WINS);
-	const game = { ...carried(bob.state), played_at: Math.floor(new Date().setDate(new Date().getDate() - 1) / 1000) };
+	await ann.choose("Match or clock");
+	assert.deepEqual(await ann.page.locator("#terms label:has(:checked)").allInnerTexts(), ["9", "450s+7"]);
+	await ann.close();
+	await propose(ann, "5+3");
+	await bob.answer();
+	await ann.shows("#totals", /^5\+3/);
+	await ann.shows("#place", /best of 9/);
+	await ann.shows("#players", /^Ann\s.*You\s+1\s+Bob/s);
+});
 
-	// The other laptop comes up at the same address, so that both hosts write to one history.
-	await first.stop();
-	const second = await first.startAnother();
-	bob = await joinWire(t, second, "Robert");
-	await ann.button("Join this host").tap();
-	await bob.sees((state) => state.players[1]?.online);
-	await bob.ask("continue", { game });
-	await ann.shows("#offer", /Robert asks to continue a game from another host\./);
-	await ann.shows("#offer", /Ann 1, Robert \(as Bob\) 0, round 1, from yesterday\. Best of 5, at 1–0\. Clock 3\+2/);
-	await ann.hasBoard(STARTER_WINS, "#offer");
-	await ann.canPress(ann.button("Accept"));
-	await ann.isAccessible();
+/** Ann is to move on a running clock. */
+async function underClock(t, seconds) {
+	const host = await startHost(t);
+	const relay = await startRelay(t, host);
+	const ann = await arrive(t, relay.url, "Ann");
+	const bob = await joinWire(t, host, "Bob");
+	await bob.ask("match", { clock: { seconds, increment: 0 } });
 	await ann.button("Accept").tap();
-	await ann.shows("#news", /The game that Robert brought goes on here/);
-	await ann.shows("#standing", /This round is over: you won/);
-	await ann.shows("#players", /^Ann\s.*You\s+1\s+Robert/s);
-	await ann.choose("History");
-	await ann.shows("#rivalries", /^Ann\s+1 – 0\s+Bob$/);
+	await play([ann, bob], "44");
+	return [ann, bob, relay];
+}
+
+test("a page whose script stops for longer than its clock does not lose on time", async (t) => {
+	const [ann, bob] = await underClock(t, 6);
+	await ann.page.evaluate(() => {
+		const end = Date.now() + 7000;
+		while (Date.now() < end);
+	});
+	await play([ann, bob], "5", "44");
+	assert.ok(bob.heard.some(({ clock }) => clock?.pause?.why === "silent" && clock.pause.player === 1));
+	assert.equal(bob.state.result, null);
+});
+
+test("whichever way the link fails, the page shows that the clocks are paused, and why", async (t) => {
+	const [ann, , relay] = await underClock(t, 600);
+	relay.loseRequests();
+	await ann.shows("#notes", /The clocks are paused: the host does not hear you/);
+	relay.cut();
+	relay.mend();
+	await ann.page.locator(".clock.running").waitFor();
+	relay.loseAnswers();
+	await ann.shows("#notes", /The clocks are paused: the host is not heard/);
+	assert.equal(await ann.page.locator(".clock.running").count(), 0);
 });

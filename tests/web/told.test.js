@@ -125,3 +125,29 @@ test("a button that cannot be used now says why", async (t) => {
 	await ann.shows("#players", /Bob\s+Away/);
 	assert.ok(await ann.button("Undo").isDisabled());
 });
+
+test("a declined undo is not told beside the one that was agreed before it", async (t) => {
+	const [ann, bob] = await seatAgainstWire(t, STOPPABLE);
+	await play([ann, bob], "44");
+	await ann.stopTime();
+	for (const isAgreed of [true, false]) {
+		await ann.page.keyboard.press("u");
+		await bob.answer(isAgreed);
+		await ann.shows("#news", isAgreed ? /taken back/ : /^Bob declined your offer to undo\.$/);
+	}
+});
+
+test("an instruction goes once it has been followed", async (t) => {
+	const [ann, bob] = await seatAgainstWire(t);
+	await play([ann, bob], "4");
+	for (const [opener, instruction, key] of [
+		["?", /Esc closes this/, "Escape"],
+		["x", /Press Y for yes/, "y"],
+	]) {
+		await ann.page.keyboard.press(opener);
+		await ann.page.keyboard.press("z");
+		await ann.shows("#news", instruction);
+		await ann.page.keyboard.press(key);
+		await eventually(async () => assert.doesNotMatch(await ann.page.locator("#news").innerText(), instruction));
+	}
+});

@@ -1,32 +1,33 @@
-//! A learner plays on from a position, and the coach judges and answers each move. It touches no table.
+//! A learner's tries from one position, each of which the coach judges and answers.
 
-use four_protocol::{Cell, Column, Grid, Moves, Player, Request, TriedMove};
-
-use crate::text::coach;
+use four_protocol::{Column, Player, TriedMove};
+use four_rules::{Board, IllegalDrop};
 
 #[derive(Clone, Debug)]
 pub struct Attempt {
-    start: Moves,
+    start: Board,
+    /// Only the last can be wrong, since the next try takes its place.
     tries: Vec<TriedMove>,
-    /// The moves up to the try that the coach is thinking about.
-    pending: Option<Moves>,
+    /// The board with the try that the coach is thinking about.
+    pub pending: Option<Board>,
 }
 
 impl Attempt {
-    pub fn from(start: Moves) -> Self {
+    pub fn from(start: Board) -> Self {
         Self { start, tries: Vec::new(), pending: None }
     }
 
     pub fn learner(&self) -> Player {
-        Player::after(self.start.len())
+        self.start.turn()
     }
 
-    pub fn moves(&self) -> Moves {
-        match (&self.pending, self.tries.last()) {
-            (Some(moves), _) => moves.clone(),
-            (None, Some(tried)) => tried.moves.iter().copied().chain(tried.answer).collect(),
-            (None, None) => self.start.clone(),
-        }
+    pub fn board(&self) -> Board {
+        self.pending.clone().unwrap_or_else(|| self.board_after(self.tries.last()))
+    }
+
+    fn board_after(&self, tried: Option<&TriedMove>) -> Board {
+        let replay = |tried: &TriedMove| Board::replay(&[&tried.moves[..], tried.answer.as_slice()].concat()).ok();
+        tried.and_then(replay).unwrap_or_else(|| self.start.clone())
     }
 
     /// The coach's word on the board as it is now.
@@ -34,46 +35,34 @@ impl Attempt {
         self.tries.last().filter(|_| self.pending.is_none())
     }
 
-    pub fn winning(&self) -> &[Cell] {
-        self.latest().map_or(&[], |tried| &tried.winning)
-    }
-
-    pub fn is_waiting(&self) -> bool {
-        self.pending.is_some()
+    pub fn shows_a_miss(&self) -> bool {
+        self.latest().is_some_and(|tried| !tried.right)
     }
 
     pub fn is_untouched(&self) -> bool {
-        self.tries.is_empty() && !self.is_waiting()
+        self.tries.is_empty() && self.pending.is_none()
     }
 
-    /// The question for the engine, or why that column cannot be tried.
-    pub fn try_column(&mut self, column: Column) -> Result<Request, String> {
-        let mut moves = self.moves();
-        if self.is_waiting() {
-            return Err(coach::THINKING.into());
-        }
-        if self.latest().is_some_and(|tried| tried.over) {
-            return Err(coach::TRY_IS_OVER.into());
-        }
-        Grid::stack(&moves).0.landing(column).ok_or_else(|| coach::column_full(column))?;
-        moves.push(column);
-        self.pending = Some(moves.clone());
-        Ok(Request::Try { moves })
+    /// After a right try it plays on. It takes the place of one that was wrong, or is not judged yet.
+    pub fn try_column(&mut self, column: Column) -> Result<(), IllegalDrop> {
+        let mut board = self.board_after(self.tries.iter().rfind(|tried| tried.right));
+        board.drop_disc(column)?;
+        self.tries.retain(|tried| tried.right);
+        self.pending = Some(board);
+        Ok(())
     }
 
     /// Whether it was the answer that was awaited.
     pub fn hear(&mut self, tried: &TriedMove) -> bool {
-        let is_awaited = self.pending.take_if(|moves| *moves == tried.moves).is_some();
+        let is_awaited = self.pending.take_if(|board| *board.moves() == tried.moves).is_some();
         self.tries.extend(is_awaited.then(|| tried.clone()));
         is_awaited
     }
 
-    pub fn stop_waiting(&mut self) {
-        self.pending = None;
-    }
-
-    /// Takes back the last try and its answer, if there is one.
-    pub fn take_back(&mut self) -> bool {
-        self.pending.take().is_some() || self.tries.pop().is_some()
+    /// Takes back the last try and its answer.
+    pub fn take_back(&mut self) {
+        if self.pending.take().is_none() {
+            self.tries.pop();
+        }
     }
 }

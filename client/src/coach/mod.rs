@@ -1,9 +1,8 @@
-//! Learning from the engine: a review, a try and a puzzle, shared by the full screen and the line mode. No I/O.
+//! Learning from the engine: the board for study and the tries on it, shared by the full screen and the line mode. No I/O.
 
 mod attempt;
-mod drill;
+mod round;
 mod study;
 
-pub use attempt::Attempt;
-pub use drill::Drill;
-pub use study::{Round, Study};
+pub use round::Round;
+pub use study::{Drill, Study};

@@ -1,117 +1,179 @@
-//! The review of one round: where the learner is in it, and what the engine has said.
+//! The board for study: a round's moments, a puzzle, or any line of play, with what the coach has said of it.
 
-use four_protocol::{
-    Cell, Column, Lesson, Moment, MomentKind, Moves, Name, Player, Reason, Reply, Request, Review, State,
-};
+use std::collections::HashMap;
+
+use four_engine::Question;
+use four_protocol::{Analysis, Column, Hint, Lesson, Moment, Moves, Player, Puzzle, Reply, TriedMove};
+use four_rules::{Board, IllegalDrop};
 
 use super::attempt::Attempt;
-use crate::text::{coach, table};
+use super::round::Round;
+use crate::text::coach;
 
-#[derive(Clone, Debug, Default)]
-pub struct Round {
-    pub moves: Moves,
-    pub names: [String; 2],
-    pub winning: Vec<Cell>,
-    /// Who resigned or ran out of time.
-    pub forfeited_by: Option<Player>,
-    /// Player 1 had the second colour.
-    pub swapped: bool,
-}
-
-impl Round {
-    pub fn of(state: &State) -> Self {
-        Self {
-            moves: state.moves.clone(),
-            names: table::names(state),
-            winning: state.winning.clone(),
-            forfeited_by: state.result.and_then(|result| Self::loser_off_the_board(result.winner, result.reason)),
-            swapped: state.swapped,
-        }
-    }
-
-    pub fn loser_off_the_board(winner: Option<Player>, reason: Reason) -> Option<Player> {
-        winner.filter(|_| reason != Reason::Line).map(Player::other)
-    }
-
-    pub fn lesson_request(&self) -> Request {
-        Request::Lesson { moves: self.moves.clone(), names: self.wire_names(), resigned: self.forfeited_by }
-    }
-
-    fn wire_names(&self) -> [Name; 2] {
-        self.names.each_ref().map(|name| Name::fitted(name, ""))
-    }
+/// A puzzle in a set.
+#[derive(Clone, Debug)]
+pub struct Drill {
+    pub puzzle: Puzzle,
+    /// Its place in the set.
+    pub title: String,
+    /// Where it comes from, as a sentence.
+    pub source: Option<String>,
+    /// Whether the first try was right. Asking for the answer is a miss.
+    pub first_try: Option<bool>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Study {
     pub round: Round,
     pub lesson: Option<Lesson>,
-    /// The verdict after each move. It comes after the lesson.
-    pub verdicts: Option<Review>,
-    /// Why the engine gave no answer.
+    pub drill: Option<Drill>,
+    /// Why the coach has no answer.
     pub problem: Option<String>,
-    /// How many discs of the round are on the board.
-    pub shown: usize,
     /// Every moment is listed, and not only the leading ones.
     pub lists_all: bool,
+    /// The round's moves, or those of a line that left it.
+    line: Moves,
+    /// How many of them are on the board.
+    shown: usize,
+    /// The place in [`Self::moments`] of the one that is being looked at.
+    place: Option<usize>,
+    /// The answer to the task is no secret any more.
+    is_revealed: bool,
+    /// It starts from the moves that are shown.
     pub attempt: Option<Attempt>,
-    /// The engine has said all that it will about the round itself.
-    pub is_complete: bool,
-    has_stepped: bool,
-    requests: Vec<Request>,
+    analyses: HashMap<Moves, Analysis>,
+    /// The coach moves as soon as it knows where.
+    awaits_coach: bool,
+    has_moved: bool,
 }
 
 impl Study {
-    pub fn new(round: Round) -> Self {
+    pub fn new(mut round: Round) -> Self {
+        let illegal = Board::replay(&round.moves).err();
+        if let Some(illegal) = illegal {
+            round.moves = round.moves[..illegal.number - 1].iter().copied().collect();
+        }
         Self {
             lesson: None,
-            verdicts: None,
-            problem: None,
-            shown: round.moves.len(),
+            drill: None,
+            problem: illegal.map(|cause| format!("That is not a round: {cause}.")),
             lists_all: false,
+            line: round.moves.clone(),
+            shown: round.moves.len(),
+            place: None,
+            is_revealed: false,
             attempt: None,
-            is_complete: false,
-            has_stepped: false,
-            requests: vec![round.lesson_request()],
+            analyses: HashMap::new(),
+            awaits_coach: false,
+            has_moved: false,
             round,
         }
     }
 
-    /// For the engine.
-    pub fn take_requests(&mut self) -> Vec<Request> {
-        std::mem::take(&mut self.requests)
+    pub fn of_drill(drill: Drill) -> Self {
+        let learner = Player::after(drill.puzzle.moves.len());
+        let mut round = Round { learner: Some(learner), ..Round::of_moves(drill.puzzle.moves.clone()) };
+        round.names = ["You".into(), "The coach".into()];
+        round.names.rotate_left(learner.index());
+        Self { drill: Some(drill), ..Self::new(round) }
+    }
+
+    /// What the engine should be working on now.
+    pub fn question(&self) -> Option<Question> {
+        if self.problem.is_some() {
+            return None;
+        }
+        if let Some(board) = self.attempt.as_ref().and_then(|attempt| attempt.pending.clone()) {
+            return Some(Question::Try(board));
+        }
+        if self.lacks_lesson() {
+            return self.round.for_engine().ok().map(Question::Lesson);
+        }
+        (!self.analysis().is_some_and(Analysis::is_exact)).then(|| Question::Analysis(self.board()))
     }
 
     pub fn hear(&mut self, reply: &Reply) {
         match reply {
             Reply::Lesson(lesson) if lesson.moves == self.round.moves => {
                 self.lesson = Some(lesson.clone());
-                self.requests
-                    .push(Request::ReviewMoves { moves: lesson.moves.clone(), names: self.round.wire_names() });
-                if !self.has_stepped {
+                if !self.has_moved && lesson.leading > 0 {
                     self.go_to_moment(0);
                 }
             }
-            Reply::Review(review) if review.moves == self.round.moves => {
-                self.verdicts = Some(review.clone());
-                self.is_complete = true;
-            }
-            Reply::Tried(tried) => {
-                if let Some(attempt) = &mut self.attempt {
-                    attempt.hear(tried);
+            Reply::Tried(tried) if self.attempt.as_mut().is_some_and(|attempt| attempt.hear(tried)) => {
+                match &mut self.drill {
+                    Some(drill) => _ = drill.first_try.get_or_insert(tried.right),
+                    None => self.is_revealed |= tried.right,
                 }
+            }
+            Reply::Analysis(analysis) => {
+                self.analyses.insert(analysis.moves.clone(), analysis.clone());
+                self.make_coach_move();
             }
             Reply::Error(refusal) => {
                 self.problem = Some(refusal.to_string());
                 self.attempt = None;
-                self.is_complete = true;
             }
             _ => {}
         }
     }
 
+    pub fn lacks_lesson(&self) -> bool {
+        self.lesson.is_none() && self.drill.is_none() && !self.round.moves.is_empty()
+    }
+
+    /// For anything that should be there now. An exact value that takes long does not count.
     pub fn is_waiting(&self) -> bool {
-        (self.lesson.is_none() && self.problem.is_none()) || self.attempt.as_ref().is_some_and(Attempt::is_waiting)
+        match self.question() {
+            Some(Question::Analysis(_)) => self.awaits_coach || (self.shows_values() && self.analysis().is_none()),
+            question => question.is_some(),
+        }
+    }
+
+    pub fn board(&self) -> Board {
+        match &self.attempt {
+            Some(attempt) => attempt.board(),
+            None => Board::replay(&self.line[..self.shown]).unwrap_or_default(),
+        }
+    }
+
+    fn analysis(&self) -> Option<&Analysis> {
+        self.analyses.get(self.board().moves())
+    }
+
+    fn shows_values(&self) -> bool {
+        let is_between_tries = self.attempt.as_ref().is_some_and(|it| it.shows_a_miss() || it.pending.is_some());
+        !self.is_asking() && !is_between_tries
+    }
+
+    /// With the value of each column of the board, unless that would give an answer away.
+    pub fn hint(&self) -> Option<&Hint> {
+        if self.shows_values() { self.analysis()?.hint.as_ref() } else { None }
+    }
+
+    pub fn tried(&self) -> Option<&TriedMove> {
+        self.attempt.as_ref()?.latest()
+    }
+
+    /// What there is to find: a puzzle's answer, or something better than a moment's mistake.
+    pub fn task(&self) -> Option<&str> {
+        match &self.drill {
+            Some(drill) => Some(&drill.puzzle.task),
+            None => self.moment()?.task.as_deref(),
+        }
+    }
+
+    pub fn is_asking(&self) -> bool {
+        self.task().is_some() && !self.is_revealed
+    }
+
+    /// Whose discs are "yours".
+    pub fn learner(&self) -> Player {
+        match &self.attempt {
+            Some(attempt) => attempt.learner(),
+            None if self.task().is_some() => Player::after(self.shown),
+            None => self.round.learner.unwrap_or(Player::ONE),
+        }
     }
 
     /// The leading ones first.
@@ -124,63 +186,65 @@ impl Study {
         if self.lists_all { self.moments() } else { self.moments().get(..leading).unwrap_or_default() }
     }
 
-    /// The place in [`Self::moments`] of the one about the move that is shown.
     pub fn place(&self) -> Option<usize> {
-        self.moments().iter().position(|moment| usize::from(moment.number) == self.shown)
+        self.place
     }
 
     pub fn moment(&self) -> Option<&Moment> {
-        self.moments().get(self.place()?)
+        self.moments().get(self.place?)
     }
 
     pub fn is_key(&self, moment: &Moment) -> bool {
         self.lesson.as_ref().is_some_and(|lesson| lesson.key == Some(moment.number))
     }
 
-    /// Who wins with perfect play after that many moves, once the engine has said.
+    /// Who wins with perfect play after that many moves of the round, once the engine has said.
     pub fn leader_after(&self, moves: usize) -> Option<Option<Player>> {
-        let steps = &self.verdicts.as_ref()?.steps;
-        Some(moves.checked_sub(1).and_then(|index| steps.get(index)).map_or(Some(Player::ONE), |step| step.leader))
+        let leaders = &self.lesson.as_ref()?.leaders;
+        Some(moves.checked_sub(1).and_then(|index| leaders.get(index).copied()).unwrap_or(Some(Player::ONE)))
     }
 
-    pub fn outlook_after(&self, moves: usize) -> Option<String> {
-        let leader = self.leader_after(moves)?.map(|leader| &*self.round.names[leader.index()]);
-        Some(coach::outlook(leader, moves == self.round.moves.len() && !self.round.winning.is_empty()))
+    /// How many moves the board has in common with the round.
+    pub fn moves_in_round(&self) -> usize {
+        self.line[..self.shown].iter().zip(self.round.moves.iter()).take_while(|(own, played)| own == played).count()
     }
 
-    pub fn shows_the_four(&self) -> bool {
-        self.shown == self.round.moves.len() && !self.round.winning.is_empty()
+    pub fn has_left_the_round(&self) -> bool {
+        self.attempt.is_some() || self.line != self.round.moves
     }
 
-    pub fn caption(&self) -> String {
-        let moves = &self.round.moves;
-        match self.shown.checked_sub(1).and_then(|earlier| Some((Player::after(earlier), moves.get(earlier)?))) {
-            Some((mover, column)) => {
-                format!("Move {} of {}: {}, column {column}.", self.shown, moves.len(), self.round.names[mover.index()])
-            }
-            None => "The empty board.".into(),
-        }
+    /// The moves of the line that is being stepped through, and how many of them are on the board.
+    pub fn line(&self) -> (&Moves, usize) {
+        (&self.line, self.shown)
     }
 
-    /// Ends any try.
+    /// Along the present line. It ends a try, and leaves a moment.
     pub fn go_to_move(&mut self, number: usize) {
-        self.shown = number.min(self.round.moves.len());
-        self.attempt = None;
-        self.has_stepped = true;
+        self.shown = number.min(self.line.len());
+        (self.place, self.attempt, self.awaits_coach, self.has_moved) = (None, None, false, true);
     }
 
-    /// Whether there is one at that place.
+    /// To the position from which a try or another line left it.
+    pub fn return_to_round(&mut self) {
+        self.shown = self.moves_in_round();
+        (self.line, self.attempt, self.awaits_coach) = (self.round.moves.clone(), None, false);
+    }
+
+    /// To the position before a mistake, or after a move that was well played. Whether there is one at that place.
     pub fn go_to_moment(&mut self, place: usize) -> bool {
-        let Some(number) = self.moments().get(place).map(|moment| moment.number) else { return false };
+        let Some(moment) = self.moments().get(place) else { return false };
+        let shown = usize::from(moment.number) - usize::from(moment.task.is_some());
         self.lists_all |= place >= self.listed().len();
-        self.go_to_move(number.into());
+        self.line = self.round.moves.clone();
+        self.go_to_move(shown);
+        (self.place, self.is_revealed) = (Some(place), false);
         true
     }
 
     /// Round the list, forwards or backwards. Whether it has any.
     pub fn go_to_next_moment(&mut self, forwards: bool) -> bool {
         let listed = self.listed().len();
-        let place = match self.place().filter(|&place| place < listed) {
+        let place = match self.place.filter(|&place| place < listed) {
             Some(place) if forwards => (place + 1) % listed,
             Some(place) => (place + listed - 1) % listed,
             None => 0,
@@ -188,32 +252,83 @@ impl Study {
         self.go_to_moment(place)
     }
 
-    /// Whether a try takes the place of the move that is shown, rather than following it.
-    pub fn tries_instead(&self) -> bool {
-        const FULL_BOARD: usize = 42;
-        let is_mistake = self.moment().is_some_and(|moment| moment.kind != MomentKind::WellPlayed);
-        is_mistake || self.shows_the_four() || self.shown == FULL_BOARD
+    /// Shows the answer to the task, on its position.
+    pub fn reveal(&mut self) {
+        (self.is_revealed, self.attempt) = (true, None);
+        if let Some(drill) = &mut self.drill {
+            drill.first_try.get_or_insert(false);
+        }
     }
 
-    /// How many moves of the round a try from here keeps.
-    pub fn moves_before_try(&self) -> usize {
-        self.shown.saturating_sub(self.tries_instead().into())
+    /// A try where there is a task, and elsewhere a move for the side on turn.
+    pub fn choose_column(&mut self, column: Column) -> Result<(), String> {
+        if self.task().is_some() { self.try_column(column) } else { self.drop_disc(column) }
     }
 
+    /// The coach judges it, and answers it.
     pub fn try_column(&mut self, column: Column) -> Result<(), String> {
-        let start = || Attempt::from(self.round.moves[..self.moves_before_try()].iter().copied().collect());
-        let mut attempt = self.attempt.clone().unwrap_or_else(start);
-        self.requests.push(attempt.try_column(column)?);
-        self.attempt = Some(attempt);
-        self.has_stepped = true;
-        self.problem.take_if(|_| self.lesson.is_some());
+        // The first try is the one that counts, so no other may overtake it.
+        if self.drill.as_ref().is_some_and(|drill| drill.first_try.is_none()) && self.attempt.is_some() {
+            return Err(coach::THINKING.into());
+        }
+        let mut attempt = self.attempt.clone().unwrap_or_else(|| Attempt::from(self.board()));
+        attempt.try_column(column).map_err(refusal)?;
+        (self.attempt, self.problem, self.awaits_coach, self.has_moved) = (Some(attempt), None, false, true);
         Ok(())
     }
 
-    /// Whether there was a try. After the first has gone, the round is shown again.
+    /// For the side on turn, without a word from the coach.
+    pub fn drop_disc(&mut self, column: Column) -> Result<(), String> {
+        let mut board = self.board();
+        board.drop_disc(column).map_err(refusal)?;
+        let moves = board.moves();
+        if self.round.moves.starts_with(moves) {
+            self.line = self.round.moves.clone();
+        } else if !self.line.starts_with(moves) {
+            self.line = moves.clone();
+        }
+        self.go_to_move(moves.len());
+        Ok(())
+    }
+
+    /// The coach makes the best move for the side on turn.
+    pub fn let_coach_move(&mut self) -> Result<(), String> {
+        if self.board().outcome().is_some() {
+            return Err(refusal(IllegalDrop::RoundOver));
+        }
+        (self.awaits_coach, self.problem) = (true, None);
+        self.make_coach_move();
+        Ok(())
+    }
+
+    fn make_coach_move(&mut self) {
+        let hint = self.analysis().and_then(|analysis| analysis.hint.as_ref());
+        if let Some(best) = hint.filter(|hint| self.awaits_coach && hint.is_exact()).map(|hint| hint.best) {
+            _ = self.drop_disc(best);
+        }
+    }
+
+    /// The last try with its answer, or else the last disc that is not the round's. Whether there was one.
     pub fn take_back(&mut self) -> bool {
-        let was_there = self.attempt.as_mut().is_some_and(Attempt::take_back);
-        self.attempt.take_if(|attempt| attempt.is_untouched());
-        was_there
+        if let Some(attempt) = &mut self.attempt {
+            attempt.take_back();
+            self.attempt.take_if(|attempt| attempt.is_untouched());
+            return true;
+        }
+        if self.moves_in_round() == self.shown {
+            return false;
+        }
+        self.go_to_move(self.shown - 1);
+        if self.moves_in_round() == self.shown {
+            self.return_to_round();
+        }
+        true
+    }
+}
+
+fn refusal(cause: IllegalDrop) -> String {
+    match cause {
+        IllegalDrop::ColumnFull(column) => format!("Column {column} is full."),
+        IllegalDrop::RoundOver => coach::LINE_IS_OVER.into(),
     }
 }

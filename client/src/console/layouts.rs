@@ -3,6 +3,8 @@
 const LATIN: &str = "qwertyuiopasdfghjklzxcvbnm";
 /// The same keys, in the same order.
 const CYRILLIC: &str = "йцукенгшщзфывапролдячсмить";
+/// The same again. The key of `q` has no Greek letter.
+const GREEK: &str = "qςερτυθιοπασδφγηξκλζχψωβνμ";
 /// The zeros of the Arabic, Persian, Devanagari, Bengali and Thai digits.
 const ZEROS: [char; 5] = ['\u{660}', '\u{6f0}', '\u{966}', '\u{9e6}', '\u{e50}'];
 const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
@@ -38,7 +40,8 @@ fn in_ascii(typed: char) -> Option<char> {
         return char::from_u32(u32::from(typed) - FULL_WIDTH_OFFSET);
     }
     let digit = |zero: char| char::from_digit(u32::from(typed).checked_sub(zero.into())?, 10);
-    let letter = same_key(typed.to_lowercase().next()?, CYRILLIC, LATIN);
+    let small = typed.to_lowercase().next()?;
+    let letter = [CYRILLIC, GREEK].into_iter().find_map(|script| same_key(small, script, LATIN));
     let letter = letter.map(|letter| if typed.is_uppercase() { letter.to_ascii_uppercase() } else { letter });
     letter.or_else(|| ZEROS.into_iter().find_map(digit))
 }
@@ -55,7 +58,7 @@ mod tests {
     fn a_key_means_what_its_owner_means() {
         assert_eq!(meant("fr_FR.UTF-8", "&é\"'(-è"), "1234567");
         assert_eq!(meant("cs-CZ", "+ěščřžý"), "1234567");
-        assert_eq!(meant("en_US.UTF-8", "４ｕ？٤۴४йК"), "4u?444qR");
+        assert_eq!(meant("en_US.UTF-8", "４ｕ？٤۴४йКθΡμ"), "4u?444qRuRm");
     }
 
     #[test]

@@ -4,16 +4,17 @@ use std::io::{self, ErrorKind, Write};
 use std::thread;
 
 use anyhow::Result;
-use four_protocol::Text;
+use four_protocol::{Text, TextLine, TextLines};
 use tokio::sync::mpsc;
 
 use super::quit::Quit;
-use crate::app::{Answer, Dialog};
-use crate::text_lines::TextLines;
+use crate::full_screen::{Answer, Dialog};
+
+const LONGEST_LINE: usize = 4096;
 
 #[derive(Default)]
 pub struct Lines {
-    typed: Option<mpsc::Receiver<String>>,
+    typed: Option<mpsc::Receiver<TextLine>>,
 }
 
 impl Lines {
@@ -28,14 +29,19 @@ impl Lines {
         lines.into_iter().try_for_each(|line| self.say(&line))
     }
 
-    /// The next line, trimmed; `None` at the end of the input. Safe to cancel.
+    /// The next line that is sound, trimmed; `None` at the end of the input. Safe to cancel.
     pub async fn read(&mut self) -> Option<String> {
         let start = || {
             let (sender, typed) = mpsc::channel(1);
             thread::spawn(move || pass_on_lines(&sender));
             typed
         };
-        self.typed.get_or_insert_with(start).recv().await
+        loop {
+            match self.typed.get_or_insert_with(start).recv().await?.sound_text() {
+                Ok(text) => return Some(text.into()),
+                Err(flaw) => self.say(&format!("A line was skipped: {flaw}.")).ok()?,
+            }
+        }
     }
 
     /// The end of the input goes back.
@@ -46,7 +52,9 @@ impl Lines {
                 [&dialog.title].into_iter().chain(&dialog.text).chain(problem).try_for_each(|line| self.say(line))?
             }
         }
-        for (number, row) in (1..).zip(&dialog.rows) {
+        // A level's row has the level's number.
+        let first = usize::from(dialog.rows.first().is_none_or(|row| row.key != Some('0')));
+        for (number, row) in (first..).zip(&dialog.rows) {
             self.say(format!("{number}. {}: {}", row.label, row.detail).trim_end_matches([':', ' ']))?;
         }
         loop {
@@ -56,7 +64,7 @@ impl Lines {
             let numbered = word
                 .parse::<usize>()
                 .ok()
-                .and_then(|number| number.checked_sub(1))
+                .and_then(|number| number.checked_sub(first))
                 .filter(|&row| row < dialog.rows.len());
             let named = dialog.rows.iter().position(|row| !word.is_empty() && row.label.to_lowercase() == word);
             match (&*word, numbered.or(named)) {
@@ -70,10 +78,9 @@ impl Lines {
     }
 }
 
-fn pass_on_lines(sender: &mpsc::Sender<String>) {
-    let lines = TextLines::new(io::stdin()).into_iter().flatten().map_while(Result::ok);
-    for line in lines {
-        if sender.blocking_send(line.text.trim().into()).is_err() {
+fn pass_on_lines(sender: &mpsc::Sender<TextLine>) {
+    for line in TextLines::new(io::stdin(), LONGEST_LINE).map_while(Result::ok) {
+        if sender.blocking_send(line).is_err() {
             return;
         }
     }

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::{io, panic, thread};
 
 use crossterm::event::{
-    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture, KeyboardEnhancementFlags,
-    PopKeyboardEnhancementFlags, PushKeyboardEnhancementFlags,
+    DisableBracketedPaste, DisableFocusChange, DisableMouseCapture, EnableBracketedPaste, EnableFocusChange,
+    EnableMouseCapture,
 };
 use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
@@ -16,6 +16,7 @@ const SAVE_TITLE: &str = "\x1b[22;0t";
 const RESTORE_TITLE: &str = "\x1b[23;0t";
 
 static ENTERED: AtomicBool = AtomicBool::new(false);
+static WANTS_MOUSE: AtomicBool = AtomicBool::new(true);
 
 pub fn enter() -> io::Result<()> {
     restore_before_a_panic();
@@ -23,42 +24,50 @@ pub fn enter() -> io::Result<()> {
     crossterm::style::force_color_output(true);
     terminal::enable_raw_mode()?;
     ENTERED.store(true, Ordering::SeqCst);
-    execute!(io::stdout(), Print(SAVE_TITLE), EnterAlternateScreen, Clear(ClearType::All), EnableMouseCapture)?;
+    execute!(io::stdout(), Print(SAVE_TITLE), EnterAlternateScreen, Clear(ClearType::All))?;
+    if WANTS_MOUSE.load(Ordering::SeqCst) {
+        switch_mouse(true)?;
+    }
     // The legacy Windows console has no bracketed paste.
     _ = execute!(io::stdout(), EnableBracketedPaste);
-    if may_ask_for_releases() {
-        let flags = KeyboardEnhancementFlags::DISAMBIGUATE_ESCAPE_CODES | KeyboardEnhancementFlags::REPORT_EVENT_TYPES;
-        _ = execute!(io::stdout(), PushKeyboardEnhancementFlags(flags));
-    }
     Ok(())
 }
 
 pub fn restore() {
+    // Waits for `while_restored` on another thread, which would otherwise enter again after this.
+    let _output = io::stdout().lock();
     if !ENTERED.swap(false, Ordering::SeqCst) {
         return;
     }
-    if may_ask_for_releases() {
-        _ = execute!(io::stdout(), PopKeyboardEnhancementFlags);
-    }
-    _ = execute!(io::stdout(), DisableMouseCapture);
+    _ = switch_mouse(false);
     _ = execute!(io::stdout(), DisableBracketedPaste);
     _ = execute!(io::stdout(), LeaveAlternateScreen, cursor::Show, Print(RESTORE_TITLE));
     _ = terminal::disable_raw_mode();
 }
 
-/// Returns when the shell brings the program back.
-pub fn suspend() -> io::Result<()> {
-    restore();
-    // The whole group, as the terminal itself would: the shell may be waiting for a wrapper such as `cargo run`.
-    #[cfg(unix)]
-    rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
-    enter()
+/// For now, and for every later [`enter`].
+pub fn want_mouse(is_wanted: bool) {
+    if WANTS_MOUSE.swap(is_wanted, Ordering::SeqCst) != is_wanted && ENTERED.load(Ordering::SeqCst) {
+        _ = switch_mouse(is_wanted);
+    }
 }
 
-/// Windows reports them unasked. Terminals without the kitty protocol skip the request, but these may print it.
-fn may_ask_for_releases() -> bool {
-    let is_basic = |term: String| term.starts_with("linux") || term.starts_with("vt");
-    cfg!(unix) && !std::env::var("TERM").is_ok_and(is_basic)
+fn switch_mouse(is_on: bool) -> io::Result<()> {
+    if is_on {
+        execute!(io::stdout(), EnableMouseCapture, EnableFocusChange)
+    } else {
+        execute!(io::stdout(), DisableFocusChange, DisableMouseCapture)
+    }
+}
+
+/// Gives the terminal back for as long as `absence` takes. No other thread can draw meanwhile.
+#[cfg(unix)]
+pub fn while_restored(absence: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+    let _output = io::stdout().lock();
+    let was_entered = ENTERED.load(Ordering::SeqCst);
+    restore();
+    absence()?;
+    if was_entered { enter() } else { Ok(()) }
 }
 
 fn restore_before_a_panic() {

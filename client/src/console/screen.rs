@@ -1,46 +1,55 @@
 //! The full screen: frames out, inputs in. It is entered at the first drawing.
 
-use std::io::{self, IsTerminal, Write};
-use std::thread;
-use std::time::Duration;
+use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 use crossterm::clipboard::CopyToClipboard;
-use crossterm::event::{self, Event};
+use crossterm::cursor::MoveTo;
 use crossterm::execute;
 use crossterm::style::Print;
-use crossterm::terminal::SetTitle;
+use crossterm::terminal::{Clear, ClearType, SetTitle};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Rect;
 use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep_until};
 
-use super::keyboard::{self, Keyboard, Meaning};
+use super::arrival::Arrival;
+use super::keyboard::{Keyboard, Meaning};
 use super::layouts::KeyLayout;
 use super::quit::Quit;
+#[cfg(unix)]
+use super::unix as platform;
+#[cfg(windows)]
+use super::windows as platform;
 use super::{basic_colours, modes};
-use crate::app::{Input, Key};
-use crate::view::{Canvas, Colours, Theme};
+use crate::drawing::{Canvas, Colours, Glyphs, Theme, draw_key_menu, draw_suspend_question};
+use crate::full_screen::{Answer, FreshKeys, Input, Key, KeyMenu};
 
-/// A closed window does not always send SIGHUP, and crossterm spins on it instead of reporting it.
-const CHECK_FOR_HANGUP: Duration = Duration::from_millis(500);
-/// No two keys are pressed as close together as this.
-const SAME_INSTANT: Duration = Duration::from_millis(3);
-const LONGEST_BURST: usize = 4096;
+/// Two characters that East Asian terminals may make twice as wide.
+const AMBIGUOUS: &str = "●▄";
 
 pub struct Screen {
     pub keyboard: Keyboard,
-    /// Quitting would stop a host under its guests, so it needs a question that can be seen.
+    /// Quitting or suspending would stop a host under its guests, so each needs a question that can be seen.
     pub has_guests: bool,
+    cover: Option<Cover>,
+    /// What the terminal can show.
     theme: Theme,
+    wants_ascii: bool,
     open: Option<Open>,
     title: String,
 }
 
+/// It lies over whichever screen is shown, and takes its inputs.
+enum Cover {
+    SuspendQuestion,
+    Menu(Box<KeyMenu>),
+}
+
 struct Open {
     terminal: Terminal<CrosstermBackend<Frames>>,
-    events: mpsc::Receiver<Event>,
-    hangup_check: tokio::time::Interval,
+    events: mpsc::Receiver<Arrival>,
     shown: Option<Canvas>,
 }
 
@@ -70,41 +79,14 @@ impl Open {
     fn enter(theme: Theme) -> io::Result<Self> {
         modes::enter()?;
         let (sender, events) = mpsc::channel(64);
-        thread::Builder::new().name("keys".into()).spawn(move || pass_on_events(&sender))?;
+        if theme.glyphs != Glyphs::Ascii {
+            execute!(io::stdout(), MoveTo(0, 1), Print(AMBIGUOUS))?;
+            platform::ask_for_cursor(&sender)?;
+            execute!(io::stdout(), Clear(ClearType::All))?;
+        }
+        platform::listen(sender)?;
         let terminal = Terminal::new(CrosstermBackend::new(Frames { pending: Vec::new(), colours: theme.colours }))?;
-        let mut hangup_check = tokio::time::interval(CHECK_FOR_HANGUP);
-        hangup_check.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
-        Ok(Self { terminal, events, hangup_check, shown: None })
-    }
-
-    /// Safe to cancel.
-    async fn next_event(&mut self) -> Result<Event, Quit> {
-        loop {
-            tokio::select! {
-                event = self.events.recv() => return event.ok_or(Quit),
-                _ = self.hangup_check.tick() => if !io::stdin().is_terminal() { return Err(Quit) },
-            }
-        }
-    }
-
-    /// The terminal may have lost its contents, even if it has the same size.
-    fn forget_picture(&mut self) -> Result<Input> {
-        self.shown = None;
-        self.terminal.resize(self.terminal.size().map_err(|_| Quit)?.into())?;
-        Ok(Input::Redraw)
-    }
-}
-
-fn pass_on_events(sender: &mpsc::Sender<Event>) -> Option<()> {
-    loop {
-        let mut burst = vec![event::read().ok()?];
-        // Elsewhere a paste is reported, and a burst of keys may be a script's.
-        while cfg!(windows) && burst.len() < LONGEST_BURST && event::poll(SAME_INSTANT).ok()? {
-            burst.push(event::read().ok()?);
-        }
-        for event in keyboard::as_paste(burst) {
-            sender.blocking_send(event).ok()?;
-        }
+        Ok(Self { terminal, events, shown: None })
     }
 }
 
@@ -115,6 +97,8 @@ impl Default for Screen {
         Self {
             keyboard: Keyboard::new(KeyLayout::of_locale(&locale.unwrap_or_default())),
             has_guests: false,
+            cover: None,
+            wants_ascii: false,
             theme: Theme::detect(variable),
             open: None,
             title: String::new(),
@@ -123,6 +107,11 @@ impl Default for Screen {
 }
 
 impl Screen {
+    pub fn configure(&mut self, ascii: bool, mouse: bool) {
+        self.wants_ascii = ascii;
+        modes::want_mouse(mouse);
+    }
+
     fn open(&mut self) -> Result<&mut Open> {
         let open = self.open.take().map_or_else(|| Open::enter(self.theme), Ok);
         Ok(self.open.insert(open.context("cannot use this terminal as a full screen; try --plain")?))
@@ -130,10 +119,19 @@ impl Screen {
 
     /// Writes nothing if nothing has changed.
     pub fn draw(&mut self, draw: impl FnOnce(&mut Canvas)) -> Result<()> {
-        let theme = self.theme;
+        let theme = if self.wants_ascii { Theme { glyphs: Glyphs::Ascii, ..self.theme } } else { self.theme };
+        let size = self.open()?.terminal.size().map_err(|_| Quit)?;
+        let canvas = Canvas::paint(Rect::new(0, 0, size.width, size.height), theme, |canvas| {
+            draw(canvas);
+            // The screen under a menu may have changed by itself.
+            self.cover.take_if(|cover| matches!(cover, Cover::Menu(menu) if !menu.lists(&canvas.menu)));
+            match &self.cover {
+                Some(Cover::SuspendQuestion) => draw_suspend_question(canvas),
+                Some(Cover::Menu(menu)) => draw_key_menu(canvas, &menu.dialog),
+                None => {}
+            }
+        });
         let open = self.open()?;
-        let size = open.terminal.size().map_err(|_| Quit)?;
-        let canvas = Canvas::paint(Rect::new(0, 0, size.width, size.height), theme, draw);
         if open.shown.as_ref() != Some(&canvas) {
             let drawn = open.terminal.draw(|frame| {
                 // After a resize in between, the event for it brings the next frame.
@@ -154,25 +152,82 @@ impl Screen {
     pub async fn input(&mut self) -> Result<Input> {
         loop {
             let Some(open) = &mut self.open else { return Ok(Input::Redraw) };
-            let event = open.next_event().await?;
+            let (event, arrived) = match open.events.recv().await.ok_or(Quit)? {
+                Arrival::Event(event, arrived) => (event, arrived),
+                Arrival::Cursor { column } if usize::from(column) > AMBIGUOUS.chars().count() => {
+                    self.theme.glyphs = Glyphs::Ascii;
+                    return self.forget_picture().map(|()| Input::Redraw);
+                }
+                Arrival::Cursor { .. } => continue,
+            };
             let is_blind = open.shown.as_ref().is_some_and(Canvas::is_too_small);
-            match self.keyboard.translate(event, open.shown.as_ref()) {
+            match self.keyboard.translate(event, arrived, open.shown.as_ref()) {
                 Meaning::Quit => return Err(Quit.into()),
                 Meaning::Input(Input::Key(Key::Char('q' | 'Q'))) if is_blind && !self.has_guests => {
                     return Err(Quit.into());
                 }
+                Meaning::Suspend if self.has_guests => {
+                    self.cover = Some(Cover::SuspendQuestion);
+                    return Ok(Input::Redraw);
+                }
+                Meaning::Suspend => return self.suspend().map(|()| Input::Redraw),
                 // Nothing acts unseen.
                 Meaning::Input(_) if is_blind => {}
-                Meaning::Input(input) => return Ok(input),
-                Meaning::Suspend => {
-                    modes::suspend()?;
-                    self.title.clear();
-                    return open.forget_picture();
-                }
-                Meaning::Repaint => return open.forget_picture(),
+                Meaning::Input(input) => return self.through_cover(input.unclicked()),
+                Meaning::Repaint => return self.forget_picture().map(|()| Input::Redraw),
                 Meaning::Nothing => {}
             }
         }
+    }
+
+    /// As [`Self::input`], without the repeats of a held key. Safe to cancel.
+    pub async fn fresh_input(&mut self, keys: &mut FreshKeys, start: Instant) -> Result<Input> {
+        loop {
+            if let Some(input) = keys.take() {
+                return Ok(input);
+            }
+            let due = keys.due();
+            let input = tokio::select! {
+                input = self.input() => Some(input?),
+                () = sleep_until(start + due.unwrap_or_default()), if due.is_some() => None,
+            };
+            keys.sift(input, start.elapsed());
+        }
+    }
+
+    /// What is left of the input for the screen under the cover.
+    fn through_cover(&mut self, input: Input) -> Result<Input> {
+        let keys = self.open.as_ref().and_then(|open| open.shown.as_ref()).map_or(&[][..], |canvas| &canvas.menu);
+        match (self.cover.take(), input) {
+            (None, Input::Key(Key::Tab)) if !keys.is_empty() => {
+                self.cover = Some(Cover::Menu(KeyMenu::new(keys).into()))
+            }
+            (None, input) => return Ok(input),
+            (Some(Cover::SuspendQuestion), Input::Key(Key::Char('y' | 'Y'))) => self.suspend()?,
+            (Some(Cover::SuspendQuestion), Input::Key(_)) => {}
+            (Some(Cover::SuspendQuestion), _) => self.cover = Some(Cover::SuspendQuestion),
+            (Some(Cover::Menu(mut menu)), input) => match menu.dialog.input(input) {
+                Some(Answer::Row(row)) => return Ok(Input::Key(menu.key(row))),
+                Some(Answer::Quit) => return Ok(Input::Key(Key::Char('q'))),
+                Some(Answer::Back | Answer::Text(_)) => {}
+                None => self.cover = Some(Cover::Menu(menu)),
+            },
+        }
+        Ok(Input::Redraw)
+    }
+
+    /// Returns when the shell brings the program back.
+    fn suspend(&mut self) -> Result<()> {
+        platform::suspend()?;
+        self.forget_picture()
+    }
+
+    /// The terminal may have lost its contents and its title, even if it has the same size.
+    fn forget_picture(&mut self) -> Result<()> {
+        self.title.clear();
+        let open = self.open()?;
+        open.shown = None;
+        Ok(open.terminal.resize(open.terminal.size().map_err(|_| Quit)?.into())?)
     }
 
     pub fn set_title(&mut self, title: &str) {
@@ -208,7 +263,6 @@ mod tests {
         if std::env::var_os("FOUR_PANIC").is_some() {
             let mut screen = super::Screen::default();
             tokio::runtime::Builder::new_current_thread()
-                .enable_time()
                 .build()
                 .unwrap()
                 .block_on(async { screen.draw(|_| ()).unwrap() });

@@ -1,15 +1,15 @@
 //! A host's address, in any of the ways that people type or paste one.
 
 use std::fmt;
-use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::str::FromStr;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use four_protocol::{DEFAULT_PORT, Name};
 use percent_encoding::percent_decode_str;
 
-/// A host name or IP address with an optional port, or a `ws://` or `http://` URL.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// A host name or IP address with an optional port, or a `ws://`, `wss://` or `http://` URL. All lead to TLS.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Address {
     /// An IPv6 address has no brackets here, and may have a `%zone`.
     pub(crate) host: String,
@@ -54,6 +54,8 @@ fn without_zone(host: &str) -> &str {
 impl From<SocketAddr> for Address {
     fn from(socket: SocketAddr) -> Self {
         let host = match socket {
+            // A host that listens everywhere does so for IPv4 too.
+            _ if socket.ip().is_unspecified() => Ipv4Addr::LOCALHOST.to_string(),
             SocketAddr::V6(socket) if socket.scope_id() != 0 => format!("{}%{}", socket.ip(), socket.scope_id()),
             _ => socket.ip().to_string(),
         };
@@ -86,8 +88,8 @@ impl FromStr for Address {
 
 fn parse(text: &str, default_port: u16) -> Result<Address> {
     let rest = match text.split_once("://") {
-        Some((scheme, rest)) if ["ws", "http"].contains(&&*scheme.to_lowercase()) => rest,
-        Some(_) => bail!("only ws:// and http:// URLs work"),
+        Some((scheme, rest)) if ["ws", "wss", "http"].contains(&&*scheme.to_lowercase()) => rest,
+        Some(_) => bail!("only ws://, wss:// and http:// URLs work"),
         None => text,
     };
     let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
@@ -128,6 +130,7 @@ mod tests {
             ("[fe80::1%3]:80", "[fe80::1]:80"),
             ("HTTP://LocalHost:7642/", "localhost:7642"),
             ("ws://den.local:9000/ws", "den.local:9000"),
+            ("wss://den.local:9000/ws", "den.local:9000"),
         ] {
             let address: Address = typed.parse().unwrap();
             assert_eq!(address.authority(), authority);

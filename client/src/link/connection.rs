@@ -1,43 +1,26 @@
-//! One WebSocket to a host.
+//! One WebSocket to a host that is trusted.
 
-use std::sync::Weak;
-use std::time::Duration;
+use std::cmp::Ordering;
+use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result, anyhow, bail};
-use four_protocol::limits::{REPLY_BYTES, SILENCE, TIME_TO_HANDSHAKE};
-use four_protocol::{Envelope, Hello, Join, PROTOCOL, Refusal, Reply, Request, State, TableSummary, Text, close};
+use four_protocol::limits::SILENCE;
+use four_protocol::{
+    Envelope, Fingerprint, GuestList, Hello, Join, OwnerAction, Refusal, Reply, Request, Secret, State, TableSummary,
+    Text, VERSION, close,
+};
 use futures_util::{SinkExt, StreamExt};
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::net::TcpStream;
 use tokio::time::{Instant, timeout, timeout_at};
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
-use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
-use tokio_tungstenite::tungstenite::{Error, Message};
-use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
-use super::address::Address;
-use super::dial::{CHECK_ADDRESS, dial};
-use crate::backend::LocalHost;
+/// How soon a machine that wakes notices that it has slept.
+const SILENCE_CHECK_INTERVAL: Duration = Duration::from_millis(500);
 
-trait Transport: AsyncRead + AsyncWrite + Unpin + Send {}
+pub trait Transport: AsyncRead + AsyncWrite + Unpin + Send {}
 impl<S: AsyncRead + AsyncWrite + Unpin + Send> Transport for S {}
-type Socket = WebSocketStream<Box<dyn Transport>>;
-
-/// The way to a host.
-#[derive(Clone)]
-pub enum Route {
-    Network(Address),
-    InProcess(Weak<dyn LocalHost>),
-}
-
-impl Route {
-    pub fn address(&self) -> Option<&Address> {
-        match self {
-            Self::Network(address) => Some(address),
-            Self::InProcess(_) => None,
-        }
-    }
-}
+pub type Socket = WebSocketStream<Box<dyn Transport>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Loss {
@@ -47,86 +30,34 @@ pub enum Loss {
     HostStopped,
     #[error("this seat was resumed in another window or on another machine. Run the same command to take it back")]
     Replaced,
+    #[error("this device was removed, by the host's owner or from another device of yours. Ask for a new invitation")]
+    Removed,
+    #[error("the host runs a newer version of four than {VERSION}. Upgrade four on this machine")]
+    HostIsNewer,
 }
-
-/// The host is there, but will not have this client.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Unwelcome(String);
 
 pub struct Connection {
     socket: Socket,
     heard: Instant,
+    /// An `Instant` stands still while the machine sleeps, and the host's patience does not.
+    heard_by_calendar: SystemTime,
+    next_silence_check: Instant,
     pub hello: Hello,
+    /// `None` for a host in this process.
+    pub key: Option<Fingerprint>,
 }
 
-fn config() -> Option<WebSocketConfig> {
-    let config = WebSocketConfig::default().read_buffer_size(4096).write_buffer_size(0);
-    Some(config.max_message_size(Some(REPLY_BYTES)).max_frame_size(Some(REPLY_BYTES)))
-}
-
-async fn handshake(address: &Address, stream: TcpStream) -> Result<Socket> {
-    // Without this, the second of two quick messages waits 40 ms.
-    _ = stream.set_nodelay(true);
-    let stream: Box<dyn Transport> = Box::new(stream);
-    match client_async_with_config(format!("ws://{}/ws", address.authority()), stream, config()).await {
-        Ok((socket, _)) => Ok(socket),
-        Err(Error::Http(response)) if matches!(response.status().as_u16(), 403 | 503) => {
-            let body = String::from_utf8_lossy(response.body().as_deref().unwrap_or_default());
-            let reason = Text::from(body.trim().chars().take(200).collect::<String>());
-            bail!(Unwelcome(format!("{address} refused the connection: {reason}")))
-        }
-        Err(_) => Err(not_a_host()),
-    }
-}
-
-fn not_a_host() -> anyhow::Error {
-    anyhow!("what answers at that address is not a Four in a Row host. {CHECK_ADDRESS}")
-}
-
-async fn read_hello(socket: &mut Socket) -> Result<Hello> {
-    let text = loop {
-        match socket.next().await {
-            Some(Ok(Message::Text(text))) => break text,
-            Some(Ok(Message::Ping(_) | Message::Pong(_))) => {}
-            _ => return Err(not_a_host()),
-        }
-    };
-    // The version is read by itself, because another version's hello may have another shape.
-    let hello: serde_json::Value = serde_json::from_str(&text).map_err(|_| not_a_host())?;
-    match hello["protocol"].as_u64() {
-        Some(PROTOCOL) => serde_json::from_value(hello).map_err(|_| not_a_host()),
-        Some(other) => {
-            bail!(Unwelcome(format!(
-                "the host speaks protocol {other}, and this program speaks {PROTOCOL}. Update the older of the two"
-            )))
-        }
-        None => Err(not_a_host()),
-    }
+/// Versions that differ only in their third number have the same wire.
+pub fn compare_with_own(version: &str) -> Ordering {
+    let numbers =
+        |version: &str| -> Vec<u64> { version.split('.').take(2).map_while(|part| part.parse().ok()).collect() };
+    numbers(version).cmp(&numbers(VERSION))
 }
 
 impl Connection {
-    /// `patience` is how long to wait for the machine to answer at all.
-    pub async fn open(route: &Route, patience: Duration) -> Result<Self> {
-        let silent = || {
-            anyhow!("the host accepted the connection but says nothing. {CHECK_ADDRESS}, and that it is not suspended")
-        };
-        let mut socket = match route {
-            Route::Network(address) => {
-                let stream = dial(address, patience).await?;
-                timeout(TIME_TO_HANDSHAKE, handshake(address, stream)).await.map_err(|_| silent())??
-            }
-            Route::InProcess(host) => {
-                let stream: Box<dyn Transport> = Box::new(host.upgrade().context(Loss::HostStopped)?.connect());
-                WebSocketStream::from_raw_socket(stream, Role::Client, config()).await
-            }
-        };
-        let hello = timeout(TIME_TO_HANDSHAKE, read_hello(&mut socket)).await.map_err(|_| silent())??;
-        Ok(Self { socket, heard: Instant::now(), hello })
-    }
-
-    pub fn has_feature(&self, feature: &str) -> bool {
-        self.hello.features.iter().any(|known| known == feature)
+    pub(super) fn new(socket: Socket, hello: Hello, key: Option<Fingerprint>) -> Self {
+        let now = Instant::now();
+        Self { socket, heard: now, heard_by_calendar: SystemTime::now(), next_silence_check: now, hello, key }
     }
 
     pub async fn send(&mut self, request: impl Into<Envelope>) -> Result<(), Loss> {
@@ -134,35 +65,64 @@ impl Connection {
         if matches!(sent, Ok(Ok(()))) { Ok(()) } else { Err(Loss::Dropped) }
     }
 
-    /// Skips what it cannot read. Safe to cancel.
+    /// Skips what it cannot read, unless an upgrade would let it. Safe to cancel.
     pub async fn receive(&mut self) -> Result<Reply, Loss> {
         loop {
-            let Ok(Some(Ok(message))) = timeout_at(self.heard + SILENCE, self.socket.next()).await else {
-                return Err(Loss::Dropped);
-            };
-            self.heard = Instant::now();
-            match message {
+            match self.next_message().await? {
                 Message::Text(text) => match serde_json::from_str(&text) {
                     Ok(reply) => return Ok(reply),
+                    Err(_) if compare_with_own(&self.hello.version).is_gt() => return Err(Loss::HostIsNewer),
                     Err(cause) => tracing::debug!("skipped a message: {}", Text::from(cause.to_string())),
                 },
-                Message::Close(Some(frame)) if frame.code == close::RESUMED_ELSEWHERE.into() => {
-                    return Err(Loss::Replaced);
-                }
-                Message::Close(Some(frame)) if frame.code == CloseCode::Away => return Err(Loss::HostStopped),
+                Message::Close(Some(frame)) => match frame.code {
+                    CloseCode::Library(close::RESUMED_ELSEWHERE) => return Err(Loss::Replaced),
+                    CloseCode::Library(close::REMOVED) => return Err(Loss::Removed),
+                    CloseCode::Away => return Err(Loss::HostStopped),
+                    _ => {}
+                },
                 _ => {}
             }
         }
     }
 
-    pub async fn join(&mut self, join: &Join) -> Result<Result<State, Refusal>, Loss> {
-        self.ask(Request::Join(join.clone()), |reply| if let Reply::State(state) = reply { Some(state) } else { None })
-            .await
+    async fn next_message(&mut self) -> Result<Message, Loss> {
+        loop {
+            match timeout_at(self.next_silence_check, self.socket.next()).await {
+                Ok(Some(Ok(message))) => {
+                    self.heard = Instant::now();
+                    self.heard_by_calendar = SystemTime::now();
+                    return Ok(message);
+                }
+                Err(_) if !self.is_silent() => self.next_silence_check = Instant::now() + SILENCE_CHECK_INTERVAL,
+                _ => return Err(Loss::Dropped),
+            }
+        }
     }
 
-    pub async fn list(&mut self) -> Result<Result<Vec<TableSummary>, Refusal>, Loss> {
+    fn is_silent(&self) -> bool {
+        // A host in this process has slept just as long.
+        let has_slept = self.key.is_some() && self.heard_by_calendar.elapsed().is_ok_and(|time| time >= SILENCE);
+        has_slept || self.heard.elapsed() >= SILENCE
+    }
+
+    /// Joins with `pulse`, which a [`super::Link`] answers.
+    pub async fn join(&mut self, join: &Join) -> Result<Result<State, Refusal>, Loss> {
+        let request = Join { pulse: true, ..join.clone() }.into();
+        self.ask(request, |reply| if let Reply::State(state) = reply { Some(state) } else { None }).await
+    }
+
+    pub(super) async fn list(&mut self) -> Result<Result<Vec<TableSummary>, Refusal>, Loss> {
         let request = Request::List { secret: None, code: None };
         self.ask(request, |reply| if let Reply::Tables { tables } = reply { Some(tables) } else { None }).await
+    }
+
+    pub async fn manage(
+        &mut self,
+        token: Option<Secret>,
+        action: OwnerAction,
+    ) -> Result<Result<GuestList, Refusal>, Loss> {
+        let request = Request::Manage { token, action };
+        self.ask(request, |reply| if let Reply::Guests(guests) = reply { Some(guests) } else { None }).await
     }
 
     async fn ask<T>(
@@ -182,5 +142,24 @@ impl Connection {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio_tungstenite::tungstenite::protocol::Role;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_machine_that_wakes_gives_up_its_connection_without_waiting_out_the_silence() {
+        let (ours, _theirs) = tokio::io::duplex(64);
+        let socket = WebSocketStream::from_raw_socket(Box::new(ours) as Box<dyn Transport>, Role::Client, None).await;
+        let hello = serde_json::from_str(r#"{"protocol":1,"host":"den"}"#).unwrap();
+        let mut connection = Connection::new(socket, hello, Some(Fingerprint([1; 32])));
+        assert!(!connection.is_silent());
+        connection.heard_by_calendar -= SILENCE;
+        assert_eq!(connection.receive().await, Err(Loss::Dropped));
+        assert!(connection.heard.elapsed() < SILENCE);
     }
 }

@@ -21,7 +21,10 @@ pub async fn dial(address: &Address, patience: Duration) -> Result<TcpStream> {
         return Err(anyhow!("no machine is known as \"{}\". {CHECK_ADDRESS}", address.host()));
     };
     let sockets = alternate_families(sockets.collect());
-    race(&sockets, patience, TcpStream::connect).await.map_err(|cause| explain(address, &cause))
+    let stream = race(&sockets, patience, TcpStream::connect).await.map_err(|cause| explain(address, &cause))?;
+    // Without this, the second of two quick messages waits 40 ms.
+    _ = stream.set_nodelay(true);
+    Ok(stream)
 }
 
 /// Keeps the resolver's order within each family, and its choice of the first.

@@ -4,19 +4,23 @@ use std::collections::{BTreeMap, HashSet};
 use std::net::{SocketAddr, SocketAddrV6};
 use std::time::Duration;
 
-use four_protocol::{Hello, SERVICE_TYPE, TableSummary};
+use four_protocol::{Fingerprint, Hello, Pass, SERVICE_TYPE, Sign, TableSummary};
 use futures_util::stream::{self, BoxStream, FuturesUnordered, StreamExt};
 use mdns_sd::{Receiver, ScopedIp, ServiceDaemon, ServiceEvent};
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout, timeout_at};
 
 use super::address::Address;
-use super::connection::{Connection, Route};
+use super::greeting::{Greeting, HostIsOlder, Route};
 
 const PROBE_PATIENCE: Duration = Duration::from_millis(1500);
 const PROBE_INTERVAL: Duration = Duration::from_secs(1);
-const PAUSE_BEFORE_BROWSING_AGAIN: Duration = Duration::from_secs(3);
+/// One browse asks after 0, 1 and 3 s, and then ever more rarely. A host that wakes from sleep does not announce
+/// itself, so a new browse takes over.
+const BROWSE_TIME: Duration = Duration::from_secs(6);
+/// A link-local address is of no use in an invitation, so the host's others get the time to answer first.
+const LINK_LOCAL_DELAY: Duration = Duration::from_millis(1200);
 /// Anyone on the LAN can announce addresses.
 const MAX_CANDIDATES: usize = 128;
 
@@ -24,22 +28,34 @@ const MAX_CANDIDATES: usize = 128;
 pub struct Found {
     pub address: Address,
     pub hello: Hello,
-    /// Empty for a private host.
+    /// `None` for a host of an older version.
+    pub key: Option<Fingerprint>,
+    /// Empty for a private host, and for one of an older version.
     pub tables: Vec<TableSummary>,
 }
 
 impl Found {
-    /// Asks for the tables, and gives no secret.
-    pub(super) async fn through(mut connection: Connection, address: Address) -> Option<Self> {
-        let tables = timeout(PROBE_PATIENCE, connection.list()).await.ok()?.ok()?.unwrap_or_default();
-        Some(Self { address, hello: connection.hello, tables })
+    /// Set if someone with one of these passes waits there.
+    pub fn sign(&self, passes: &[Pass]) -> Option<(Pass, Sign)> {
+        Sign::among(&self.hello.signs, self.key?, passes)
     }
 }
 
-/// A killed host stays in mDNS caches for two minutes, so only one that answers counts.
+/// A killed host stays in mDNS caches for two minutes, so only one that answers counts. It is told nothing.
 pub async fn probe(address: Address) -> Option<Found> {
-    let route = Route::Network(address.clone());
-    let ask = async { Found::through(Connection::open(&route, PROBE_PATIENCE).await.ok()?, address).await };
+    let ask = async {
+        match Greeting::open(&Route::Network(address.clone()), PROBE_PATIENCE).await {
+            Ok(greeting) => {
+                let (hello, key) = (greeting.hello.clone(), greeting.key);
+                Some(Found { address, hello, key, tables: greeting.tables().await.ok()? })
+            }
+            // Whoever picks it is told what to do.
+            Err(error) => {
+                let HostIsOlder(hello) = error.downcast().ok()?;
+                Some(Found { address, hello, key: None, tables: Vec::new() })
+            }
+        }
+    };
     timeout(PROBE_PATIENCE, ask).await.ok()?
 }
 
@@ -51,9 +67,18 @@ pub struct Search {
 
 impl Search {
     /// `nearby` are addresses to try besides the announced ones.
-    pub fn start(nearby: Vec<SocketAddr>) -> Self {
+    pub fn start(nearby: Vec<Address>) -> Self {
+        Self::among(stream::iter(nearby).chain(announced().map(Address::from)).boxed())
+    }
+
+    /// Tries these addresses, and does not browse the LAN.
+    pub fn only(addresses: Vec<Address>) -> Self {
+        Self::among(stream::iter(addresses).boxed())
+    }
+
+    fn among(candidates: BoxStream<'static, Address>) -> Self {
         let (sender, found) = watch::channel(Vec::new());
-        Self { found, task: tokio::spawn(search(stream::iter(nearby).chain(announced()).boxed(), sender)) }
+        Self { found, task: tokio::spawn(search(candidates, sender)) }
     }
 
     /// The live hosts, when the list has changed. Safe to cancel.
@@ -71,29 +96,31 @@ impl Drop for Search {
     }
 }
 
-async fn search(mut candidates: BoxStream<'static, SocketAddr>, list: watch::Sender<Vec<Found>>) {
-    let probe_after = |pause, socket: SocketAddr| async move {
+async fn search(candidates: BoxStream<'static, Address>, list: watch::Sender<Vec<Found>>) {
+    let probe_after = |pause, address: Address| async move {
         sleep(pause).await;
-        (socket, probe(socket.into()).await)
+        (address.clone(), probe(address).await)
     };
+    let mut candidates = candidates.fuse();
     let mut known = HashSet::new();
     let mut probes = FuturesUnordered::new();
     let mut live = BTreeMap::new();
     loop {
         tokio::select! {
-            Some(socket) = candidates.next() => {
-                if known.len() < MAX_CANDIDATES && known.insert(socket) {
-                    probes.push(probe_after(Duration::ZERO, socket));
+            Some(address) = candidates.next() => {
+                if known.len() < MAX_CANDIDATES && known.insert(address.clone()) {
+                    let pause = if address.host().contains('%') { LINK_LOCAL_DELAY } else { Duration::ZERO };
+                    probes.push(probe_after(pause, address));
                 }
             }
-            Some((socket, found)) = probes.next() => {
-                // Of a host's addresses, the first in this order is listed.
-                let key = (!socket.ip().is_loopback(), socket);
+            Some((address, found)) = probes.next() => {
+                // Of a host's addresses, the first in this order is listed: loopback, IPv4, IPv6.
+                let key = (!address.is_loopback(), address.host().contains(':'), address.clone());
                 match found {
                     Some(found) => live.insert(key, found),
                     None => live.remove(&key),
                 };
-                probes.push(probe_after(PROBE_INTERVAL, socket));
+                probes.push(probe_after(PROBE_INTERVAL, address));
                 let hosts = each_host_once(live.values());
                 if *list.borrow() != hosts {
                     list.send_replace(hosts);
@@ -104,48 +131,50 @@ async fn search(mut candidates: BoxStream<'static, SocketAddr>, list: watch::Sen
     }
 }
 
-/// One host answers at each of its addresses with the same run. Twins share only their id.
+/// One host answers at each of its addresses with the same run. Twins differ in their run, and an impostor in its key.
 fn each_host_once<'a>(answers: impl Iterator<Item = &'a Found>) -> Vec<Found> {
     let mut seen = HashSet::new();
-    answers.filter(|found| seen.insert((&found.hello.host, found.hello.run))).cloned().collect()
+    answers.filter(|found| seen.insert((&found.hello.host, found.key, found.hello.run))).cloned().collect()
 }
 
-/// Asks ever more rarely, as RFC 6762 demands. A host that starts later announces itself unasked.
-struct Browser(ServiceDaemon);
+/// Browses until it is dropped.
+struct Browser {
+    daemon: ServiceDaemon,
+    events: Receiver<ServiceEvent>,
+}
 
 impl Browser {
-    fn start() -> mdns_sd::Result<(Self, Receiver<ServiceEvent>)> {
-        let browser = Self(ServiceDaemon::new()?);
+    fn start() -> mdns_sd::Result<Self> {
+        let daemon = ServiceDaemon::new()?;
         // The daemon asks again on a network that this machine has just joined.
-        browser.0.set_ip_check_interval(1)?;
-        let events = browser.0.browse(SERVICE_TYPE)?;
-        Ok((browser, events))
+        daemon.set_ip_check_interval(1)?;
+        Ok(Self { events: daemon.browse(SERVICE_TYPE)?, daemon })
     }
 }
 
 impl Drop for Browser {
     fn drop(&mut self) {
-        _ = self.0.shutdown();
+        _ = self.daemon.shutdown();
     }
 }
 
 /// Every address that is announced, with repeats: a first answer may hold only some of a host's addresses.
 fn announced() -> impl stream::Stream<Item = SocketAddr> + Send {
-    let next_addresses = |mut browsing: Option<(Browser, Receiver<ServiceEvent>)>| async move {
+    let next_addresses = |(mut browser, mut ends): (Option<Browser>, Instant)| async move {
         loop {
-            match browsing.take().map_or_else(Browser::start, Ok) {
-                // This fails when the daemon has ended a browse whose reader fell behind.
-                Ok((browser, events)) => {
-                    if let Ok(event) = events.recv_async().await {
-                        return Some((addresses_in(event), Some((browser, events))));
-                    }
-                }
-                Err(cause) => tracing::debug!("no mDNS: {cause}"),
+            if let Some(browsing) = &browser
+                && Instant::now() < ends
+                && let Ok(Ok(event)) = timeout_at(ends, browsing.events.recv_async()).await
+            {
+                return Some((addresses_in(event), (browser, ends)));
             }
-            sleep(PAUSE_BEFORE_BROWSING_AGAIN).await;
+            // The browse has had its time, could not start, or was ended because its reader fell behind.
+            sleep_until(ends).await;
+            browser = Browser::start().inspect_err(|cause| tracing::debug!("no mDNS: {cause}")).ok();
+            ends = Instant::now() + BROWSE_TIME;
         }
     };
-    stream::unfold(None, next_addresses).flat_map(stream::iter)
+    stream::unfold((None, Instant::now()), next_addresses).flat_map(stream::iter)
 }
 
 fn addresses_in(event: ServiceEvent) -> Vec<SocketAddr> {
@@ -163,23 +192,35 @@ fn addresses_in(event: ServiceEvent) -> Vec<SocketAddr> {
 mod tests {
     use super::*;
 
+    fn answer(address: &str, id: &str, key: u8, run: u32) -> Found {
+        let hello = serde_json::from_value(serde_json::json!({ "protocol": 1, "host": id, "run": run })).unwrap();
+        Found { address: address.parse().unwrap(), hello, key: Some(Fingerprint([key; 32])), tables: Vec::new() }
+    }
+
     #[test]
-    fn twins_are_both_found_and_a_host_with_two_addresses_once() {
-        let answer = |address: &str, id: u8, run| {
-            let mut hello = Hello::new([id; 8].into(), false);
-            hello.run = run;
-            Found { address: address.parse().unwrap(), hello, tables: Vec::new() }
-        };
+    fn a_host_with_two_addresses_is_found_once_and_neither_a_twin_nor_an_impostor_hides_it() {
         let answers = [
-            answer("10.0.0.1", 1, Some(7)),
-            answer("10.0.0.2", 2, Some(7)),
-            answer("10.0.0.3", 1, Some(8)),
-            answer("10.0.0.4", 1, None),
-            answer("fd00::1", 1, Some(7)),
-            answer("fd00::4", 1, None),
+            answer("10.0.0.1", "den", 9, 7),
+            answer("10.0.0.2", "den", 1, 7),
+            answer("10.0.0.3", "den", 1, 8),
+            answer("10.0.0.4", "attic", 2, 7),
+            answer("fd00::2", "den", 1, 7),
         ];
         let listed = each_host_once(answers.iter());
         let addresses: Vec<_> = listed.iter().map(|found| found.address.host()).collect();
         assert_eq!(addresses, ["10.0.0.1", "10.0.0.2", "10.0.0.3", "10.0.0.4"]);
+    }
+
+    #[test]
+    fn a_sign_counts_only_at_the_key_that_it_was_made_for() {
+        let pass = Pass([5; 16]);
+        let sign = Sign { digest: pass.digest_at(Fingerprint([1; 32])), yields: true };
+        let mut found = answer("10.0.0.1", "den", 1, 7);
+        found.hello.signs.push(sign);
+        assert_eq!(found.sign(&[Pass([6; 16]), pass]), Some((pass, sign)));
+        assert_eq!(found.sign(&[Pass([6; 16])]), None);
+        for key in [None, Some(Fingerprint([2; 32]))] {
+            assert_eq!(Found { key, ..found.clone() }.sign(&[pass]), None);
+        }
     }
 }

@@ -1,19 +1,23 @@
-//! Connecting, staying connected and finding hosts.
+//! Connecting, staying connected and finding hosts. Nothing here touches a file.
 
 mod address;
 mod connection;
 mod dial;
 mod discovery;
-mod event;
+mod greeting;
 mod handle;
-mod pair;
-mod reach;
+mod lookout;
 mod reconnect;
+mod rejoin;
+mod tls;
+mod trust;
 
 pub use address::Address;
-pub use connection::{Connection, Route};
+pub use connection::Connection;
 pub use discovery::{Found, Search, probe};
-pub use event::LinkEvent;
+pub use greeting::{Greeting, Route, manage};
 pub use handle::Link;
-pub use reach::{Sought, Whereabouts};
-pub use reconnect::rejoin_after;
+pub use lookout::Sighting;
+pub use reconnect::LinkEvent;
+pub use rejoin::rejoin_after;
+pub use trust::{Distrust, KeyPrefix};

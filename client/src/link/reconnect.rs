@@ -1,77 +1,103 @@
-//! The task behind a [`Link`]: it passes messages on, and joins again when the connection is lost.
+//! The task behind a link: it passes messages on, and joins again when the connection is lost.
 
-use std::collections::VecDeque;
-use std::pin::pin;
+use std::sync::Arc;
 use std::time::Duration;
 
-use four_protocol::{Envelope, ErrorCode, HostId, Join, Name, Reply, Request, State, feature};
-use tokio::sync::mpsc;
+use four_protocol::{Destination, Envelope, ErrorCode, Fingerprint, HostId, Join, Reply, State};
+use tokio::sync::{Notify, mpsc, watch};
 use tokio::time::sleep;
 
 use super::address::Address;
-use super::connection::{Connection, Loss, Route, Unwelcome};
-use super::discovery::{Found, Search};
-use super::event::LinkEvent;
-use super::handle::{Link, Requests, Signal};
-use super::reach::{Sought, Whereabouts};
+use super::connection::{Connection, Loss};
+use super::discovery::Search;
+use super::greeting::{Greeting, HostIsOlder, Route, Unwelcome};
+use super::lookout::Sighting;
 use crate::text::grammar::sentence;
-use crate::text::hosts;
 
 /// With the pause, this puts a player back within 1.5 s of the host's return, even where packets vanished meanwhile.
 const PATIENCE: Duration = Duration::from_secs(1);
 const PAUSE: Duration = Duration::from_millis(200);
 const PAUSE_AFTER_REFUSAL: Duration = Duration::from_secs(1);
 
-/// Makes `join` lead back to the place that `state` shows.
-pub fn rejoin_after(join: &mut Join, state: &State) {
-    join.table = Some(state.table.to_string());
-    join.fresh = false;
-    join.watch = state.you.is_none();
-    join.rejoin = true;
+const STOPPED: &str = "The host has stopped.";
+const LINK_DOWN: &str = "The link is down.";
+const ANOTHER_HOST: &str = "Another host has that address now.";
+const KEY_CHANGED: &str =
+    "The host's key has changed: it was moved or restored, or is an impostor. Leave and join again to decide.";
+const RESUMED_ELSEWHERE: &str = "Your seat was resumed elsewhere.";
+const STILL_HOSTING: &str =
+    "Your seat was resumed elsewhere, but this is still the host. The list of tables leads back.";
+
+#[derive(Clone, Debug)]
+pub enum LinkEvent {
+    Reply(Box<Reply>),
+    /// The link is trying to get back. Holds the cause, as a sentence.
+    Lost(String),
+    /// The link is back, and the next reply is the state that answered its `join`.
+    Rejoined,
+    /// The opponent waits at another host, or no longer does.
+    OpponentAt(Option<Sighting>),
+    /// The link has given up. Holds the cause.
+    Ended(String),
 }
 
-impl Link {
-    /// Takes over a connection whose `join` was answered by `state`.
-    pub fn keep(connection: Connection, route: Route, mut join: Join, state: &State) -> Self {
-        rejoin_after(&mut join, state);
-        let host = connection.hello.host.clone();
-        Self::spawn(route.address().cloned(), |requests, signals| {
-            Keeper { route, host, join, seen: state.clone(), signals }.run(connection, requests)
-        })
+impl From<Reply> for LinkEvent {
+    fn from(reply: Reply) -> Self {
+        Self::Reply(Box::new(reply))
     }
 }
 
+pub enum Signal {
+    /// Each connection has its own queue, so a request for a lost one can never reach the next.
+    Rejoined {
+        requests: mpsc::UnboundedSender<Envelope>,
+        address: Option<Address>,
+        run: u32,
+    },
+    Event(LinkEvent),
+}
+
 /// Its methods give `None` once the link has ended.
-struct Keeper {
-    route: Route,
-    host: HostId,
-    join: Join,
-    seen: State,
-    signals: mpsc::Sender<Signal>,
+pub struct Keeper {
+    pub route: Route,
+    pub host: HostId,
+    pub key: Option<Fingerprint>,
+    pub join: watch::Sender<Join>,
+    pub signals: mpsc::Sender<Signal>,
+    pub pulse: Arc<Notify>,
 }
 
 impl Keeper {
-    async fn run(mut self, mut connection: Connection, mut requests: Requests) -> Option<()> {
+    pub async fn run(
+        mut self,
+        mut connection: Connection,
+        mut queued: mpsc::UnboundedReceiver<Envelope>,
+    ) -> Option<()> {
         loop {
-            let loss = self.relay(connection, requests).await?;
+            let loss = self.relay(connection, queued).await?;
             // Ending the link would end this process, and with it the host under everyone else.
-            let keeps_hosting = loss == Loss::Replaced && matches!(self.route, Route::InProcess(_));
-            self.join.watch |= keeps_hosting;
+            let keeps_hosting = matches!((loss, &self.route), (Loss::Replaced | Loss::Removed, Route::InProcess(_)));
             let cause = match loss {
-                Loss::Replaced if keeps_hosting => hosts::RESUMED_ELSEWHERE,
-                Loss::Replaced => return self.report(LinkEvent::Ended(loss.to_string())).await,
-                Loss::HostStopped => hosts::STOPPED,
-                Loss::Dropped => hosts::LINK_DOWN,
+                _ if keeps_hosting => RESUMED_ELSEWHERE,
+                Loss::HostStopped => STOPPED,
+                Loss::Dropped => LINK_DOWN,
+                Loss::Replaced | Loss::Removed | Loss::HostIsNewer => return self.end(loss.to_string()).await,
             };
             self.report(LinkEvent::Lost(cause.into())).await?;
-            let (new_connection, state) = self.rejoin().await?;
-            let (sender, new_requests) = mpsc::unbounded_channel();
-            connection = new_connection;
-            requests = new_requests;
-            self.signals.send(Signal::Reconnected(sender, self.route.address().cloned())).await.ok()?;
-            self.pass_on(Reply::State(state)).await?;
             if keeps_hosting {
-                self.pass_on(Reply::Notice { message: hosts::STILL_HOSTING.into() }).await?;
+                self.join.send_modify(|join| {
+                    let table = join.destination.table.take();
+                    join.destination = Destination { table, watch: true, ..Destination::default() };
+                });
+            }
+            let (requests, state);
+            (connection, state) = self.rejoin().await?;
+            (requests, queued) = mpsc::unbounded_channel();
+            let address = self.route.address().cloned();
+            self.signals.send(Signal::Rejoined { requests, address, run: connection.hello.run }).await.ok()?;
+            self.report(Reply::State(state).into()).await?;
+            if keeps_hosting {
+                self.report(Reply::Notice { message: STILL_HOSTING.into() }.into()).await?;
             }
         }
     }
@@ -80,32 +106,21 @@ impl Keeper {
         self.signals.send(Signal::Event(event)).await.ok()
     }
 
-    async fn pass_on(&mut self, reply: Reply) -> Option<()> {
-        if let Reply::State(state) = &reply {
-            rejoin_after(&mut self.join, state);
-            self.seen.clone_from(state);
-        }
-        self.report(reply.into()).await
+    async fn end<T>(&self, cause: String) -> Option<T> {
+        self.report(LinkEvent::Ended(cause)).await;
+        None
     }
 
-    async fn relay(&mut self, mut connection: Connection, mut requests: Requests) -> Option<Loss> {
-        let mut awaiting_pong = VecDeque::new();
+    async fn relay(&self, mut connection: Connection, mut queued: mpsc::UnboundedReceiver<Envelope>) -> Option<Loss> {
         loop {
             tokio::select! {
                 received = connection.receive() => match received {
-                    Ok(Reply::Pong) if let Some(id) = awaiting_pong.pop_front() => self.pass_on(Reply::Done { id }).await?,
-                    Ok(Reply::Error(refusal)) if refusal.code == ErrorCode::RateLimited => {
-                        self.pass_on(Reply::Error(refusal)).await?;
-                        // It may have come in place of the pong.
-                        for id in std::mem::take(&mut awaiting_pong) {
-                            self.pass_on(Reply::Done { id }).await?;
-                        }
-                    }
-                    Ok(reply) => self.pass_on(reply).await?,
+                    Ok(Reply::Pulse) => self.pulse.notify_one(),
+                    Ok(reply) => self.report(reply.into()).await?,
                     Err(loss) => return Some(loss),
                 },
-                Some(request) = requests.recv() => {
-                    if let Err(loss) = send(&mut connection, request, &mut awaiting_pong).await {
+                Some(request) = queued.recv() => {
+                    if let Err(loss) = connection.send(request).await {
                         return Some(loss);
                     }
                 }
@@ -114,106 +129,97 @@ impl Keeper {
     }
 
     async fn rejoin(&mut self) -> Option<(Connection, State)> {
+        // The runs of the host's copies that lack a part of the game.
+        let mut stale_copies = Vec::new();
         loop {
-            let mut connection = self.reach().await;
-            let refusal = match connection.join(&self.join).await {
-                Ok(Ok(state)) => return Some((connection, state)),
-                Ok(Err(refusal)) => refusal,
-                Err(_) => continue,
+            let (mut connection, new_address) = tokio::select! {
+                connection = self.knock() => (connection, None),
+                (connection, address) = self.search(&stale_copies) => (connection, Some(address)),
             };
-            let cause = match refusal.code {
-                ErrorCode::NoSuchTable => {
-                    self.join.table = None;
+            let join = Join { rejoin: true, ..self.join.borrow().clone() };
+            let refusal = match (connection.join(&join).await, new_address) {
+                (Ok(Ok(state)), None) => return Some((connection, state)),
+                (Ok(Ok(state)), Some(address)) if has_the_game(&state, &join) => {
+                    self.route = Route::Network(address);
+                    return Some((connection, state));
+                }
+                (Ok(Err(refusal)), None) => refusal,
+                (Ok(Err(refusal)), Some(address)) if refusal.code != ErrorCode::CodeRequired => {
+                    self.route = Route::Network(address);
+                    refusal
+                }
+                (Ok(_), Some(address)) => {
+                    stale_copies.push(connection.hello.run);
+                    let cause =
+                        format!("A copy of the host runs at {address}, but lacks some of your game, so you stay here.");
+                    self.report(LinkEvent::Lost(cause)).await?;
                     continue;
                 }
+                (Err(loss @ (Loss::HostIsNewer | Loss::Removed)), _) => return self.end(loss.to_string()).await,
+                (Err(_), _) => continue,
+            };
+            match refusal.code {
+                ErrorCode::NoSuchTable => self.join.send_modify(|join| join.destination.table = None),
                 ErrorCode::StorageFailed | ErrorCode::RateLimited => {
                     self.report(LinkEvent::Lost(refusal.to_string())).await?;
                     sleep(PAUSE_AFTER_REFUSAL).await;
-                    continue;
                 }
-                ErrorCode::ResumedElsewhere => Loss::Replaced.to_string(),
-                _ => refusal.to_string(),
-            };
-            self.report(LinkEvent::Ended(cause)).await?;
-            return None;
-        }
-    }
-
-    /// Tries the known address, and meanwhile looks on the LAN, in case the host has a new one.
-    async fn reach(&mut self) -> Connection {
-        let may_move = self.route.address().is_some_and(|address| !address.is_loopback());
-        let sought = self.sought();
-        let signals = self.signals.clone();
-        let mut moved = pin!(search(&sought, &signals));
-        loop {
-            tokio::select! {
-                connection = self.knock(&sought) => return connection,
-                address = &mut moved, if may_move => {
-                    self.route = Route::Network(address);
-                    moved.set(search(&sought, &signals));
-                }
+                ErrorCode::ResumedElsewhere => return self.end(Loss::Replaced.to_string()).await,
+                _ => return self.end(refusal.to_string()).await,
             }
         }
     }
 
-    fn sought(&self) -> Sought {
-        let opponent = self.seen.you.and_then(|me| self.seen.seat(me.other()));
-        Sought {
-            host: self.host.clone(),
-            seen: Some(self.seen.clone()),
-            opponent: opponent.map(|seat| seat.name.clone()),
-            name: Name::fitted(&self.join.name, ""),
-            secret: Some(self.join.secret.clone()),
-            stale_copies: Default::default(),
+    /// The only way to a new connection: the host must have the id and the key that it had.
+    async fn reach(&self, route: &Route) -> Result<Connection, Option<String>> {
+        match Greeting::open(route, PATIENCE).await {
+            Ok(greeting) if greeting.hello.host != self.host => Err(Some(ANOTHER_HOST.into())),
+            Ok(greeting) => greeting.trust(self.key, None).map_err(|_| Some(KEY_CHANGED.into())),
+            Err(error) if error.is::<Unwelcome>() || error.is::<HostIsOlder>() => Err(Some(sentence(&error))),
+            Err(_) => Err(None),
         }
     }
 
     /// Until the host answers at the known address.
-    async fn knock(&self, sought: &Sought) -> Connection {
+    async fn knock(&self) -> Connection {
         loop {
             sleep(PAUSE).await;
-            match Connection::open(&self.route, PATIENCE).await {
-                Ok(connection) if connection.hello.host == self.host => return connection,
-                // The secret is for one host only.
-                Ok(other) => {
-                    self.report(LinkEvent::Lost(hosts::ANOTHER_HOST.into())).await;
-                    if let Some(address) = self.route.address()
-                        && let Some(other) = Found::through(other, address.clone()).await
-                        && let Some(Whereabouts::OpponentHosts(address)) = sought.among(&[other]).await
-                    {
-                        self.report(LinkEvent::OpponentHosts(address)).await;
-                    }
+            match self.reach(&self.route).await {
+                Ok(connection) => return connection,
+                Err(Some(cause)) => {
+                    self.report(LinkEvent::Lost(cause)).await;
                     sleep(PAUSE_AFTER_REFUSAL).await;
                 }
-                Err(error) if error.is::<Unwelcome>() => _ = self.report(LinkEvent::Lost(sentence(&error))).await,
-                Err(_) => {}
+                Err(None) => {}
+            }
+        }
+    }
+
+    /// Until the host answers at another address on the LAN.
+    async fn search(&self, stale_copies: &[u32]) -> (Connection, Address) {
+        if self.route.address().is_none_or(Address::is_loopback) {
+            return std::future::pending().await;
+        }
+        sleep(PATIENCE).await;
+        let search = Search::start(Vec::new());
+        loop {
+            sleep(PAUSE).await;
+            let hosts = search.found.borrow().clone();
+            for found in hosts {
+                let is_the_host = found.hello.host == self.host && found.key == self.key;
+                let is_elsewhere = self.route.address().is_some_and(|own| own.authority() != found.address.authority());
+                if is_the_host
+                    && is_elsewhere
+                    && !stale_copies.contains(&found.hello.run)
+                    && let Ok(connection) = self.reach(&Route::Network(found.address.clone())).await
+                {
+                    return (connection, found.address);
+                }
             }
         }
     }
 }
 
-/// A host of the first release knows no `id`. It answers in order, so the pong of a ping after the request stands in.
-async fn send(connection: &mut Connection, request: Envelope, awaiting_pong: &mut VecDeque<u64>) -> Result<(), Loss> {
-    let id = request.id;
-    connection.send(request).await?;
-    if let Some(id) = id.filter(|_| !connection.has_feature(feature::DONE)) {
-        awaiting_pong.push_back(id);
-        connection.send(Request::Ping).await?;
-    }
-    Ok(())
-}
-
-/// The host's new address. What else turns up meanwhile is reported.
-async fn search(sought: &Sought, signals: &mpsc::Sender<Signal>) -> Address {
-    sleep(PATIENCE).await;
-    let mut search = Search::start(Vec::new());
-    loop {
-        let event = match sought.among(&search.next().await).await {
-            Some(Whereabouts::At(address)) => return address,
-            Some(Whereabouts::StaleCopy(address)) => LinkEvent::Lost(hosts::stale_copy(&address)),
-            Some(Whereabouts::OpponentHosts(address)) => LinkEvent::OpponentHosts(address),
-            None => continue,
-        };
-        _ = signals.send(Signal::Event(event)).await;
-    }
+fn has_the_game(state: &State, join: &Join) -> bool {
+    join.destination.resume.as_ref().is_none_or(|resume| resume.game == state.game && !state.behind)
 }

@@ -2,32 +2,42 @@
 
 use std::cell::RefCell;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs::UTF_8;
+use four_protocol::PersonId;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-const FORMAT: u32 = 1;
+use super::memory::Change;
+use crate::text::grammar::{count, sentence};
+
+pub(super) const FORMAT: u32 = 3;
 const MOST_SET_ASIDE: usize = 1000;
 
 pub struct Saved {
     pub(super) path: PathBuf,
+    /// What the disk has not taken yet, with the key of its profile, the oldest first.
+    pub(super) unwritten: RefCell<Vec<(PersonId, Change)>>,
     warnings: RefCell<Vec<String>>,
 }
 
 impl Saved {
-    pub fn open(data: &Path) -> Result<Self> {
-        let saved = Self { path: data.join("client"), warnings: RefCell::default() };
-        let format = saved.read_json(&saved.path.join("format"), "It is written anew")?.unwrap_or(FORMAT);
+    pub(super) fn at(data: &Path) -> Self {
+        Self { path: data.join("client"), unwritten: RefCell::default(), warnings: RefCell::default() }
+    }
+
+    /// `None` if the folder does not say. A newer format is an error.
+    pub(super) fn format(&self) -> Result<Option<u32>> {
+        let Some(format) = self.read_json(&self.path.join("format"), "It is written anew")? else { return Ok(None) };
         ensure!(
             format <= FORMAT,
             "{} was written by a newer version of four (format {format}; this one reads up to {FORMAT}). Upgrade four to open it",
-            saved.path.display()
+            self.path.display()
         );
-        Ok(saved)
+        Ok(Some(format))
     }
 
     /// What the player should know about files that could not be read. Each is given once.
@@ -37,16 +47,25 @@ impl Saved {
 
     /// Makes the folder if need be, and keeps other clients from writing until the file is dropped.
     pub(super) fn lock(&self) -> Result<File> {
+        let lock = self.lock_in_any_format()?;
+        if !self.path.join("format").exists() {
+            self.write_format()?;
+        }
+        Ok(lock)
+    }
+
+    pub(super) fn lock_in_any_format(&self) -> Result<File> {
         let locked = || {
             create_private_folder(&self.path)?;
             let lock = open_lock(&self.path.join("lock"))?;
             lock.lock()?;
-            if !self.path.join("format").exists() {
-                write_json(&self.path.join("format"), &FORMAT)?;
-            }
             Ok(lock)
         };
         locked().map_err(|cause| self.unwritable(&cause))
+    }
+
+    pub(super) fn write_format(&self) -> Result<()> {
+        write_json(&self.path.join("format"), &FORMAT).map_err(|cause| self.unwritable(&cause))
     }
 
     pub(super) fn unwritable(&self, cause: &io::Error) -> anyhow::Error {
@@ -72,6 +91,14 @@ impl Saved {
         Ok(None)
     }
 
+    /// The same, where one file that cannot be opened must not stop the rest.
+    pub(super) fn read_json_or_warn<T: DeserializeOwned>(&self, path: &Path, consequence: &str) -> Option<T> {
+        self.read_json(path, consequence).unwrap_or_else(|cause| {
+            self.warn(sentence(&cause));
+            None
+        })
+    }
+
     pub(super) fn warn(&self, warning: String) {
         let mut warnings = self.warnings.borrow_mut();
         if !warnings.contains(&warning) {
@@ -90,11 +117,19 @@ fn set_aside(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-pub(super) fn create_private_folder(path: &Path) -> io::Result<()> {
+/// Each new folder is made durable in its parent, or a power cut could take the files inside with it.
+fn create_private_folder(path: &Path) -> io::Result<()> {
+    if path.is_dir() {
+        return Ok(());
+    }
+    let path = std::path::absolute(path)?;
+    let parent = path.parent().ok_or(ErrorKind::NotFound)?;
+    create_private_folder(parent)?;
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path)
+    builder.recursive(true).create(&path)?;
+    sync_folder(parent)
 }
 
 /// Windows locks only a file that is open for reading or writing, and not one that is only appended to.
@@ -102,19 +137,41 @@ pub(super) fn open_lock(path: &Path) -> io::Result<File> {
     File::options().create(true).read(true).append(true).open(path)
 }
 
-/// Hidden files, such as those that macOS leaves on a USB stick, are none of ours.
-pub(super) fn json_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+/// In the order of their names. Hidden files, such as those that macOS leaves on a USB stick, are none of ours.
+pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    visible.map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|extension| extension == "json"))
+    let mut paths: Vec<PathBuf> = visible.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+pub(super) fn json_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    entries(folder).into_iter().filter(|path| path.extension().is_some_and(|extension| extension == "json"))
+}
+
+/// A file with one value on each line, and a warning if some lines had to be skipped.
+pub(super) fn read_json_lines<T: DeserializeOwned>(path: &Path) -> Result<(Vec<T>, Option<String>)> {
+    let text = read_text(path)?.unwrap_or_default().replace("\r\n", "\n");
+    let mut values = Vec::new();
+    let mut unreadable = Vec::new();
+    for (number, line) in (1..).zip(text.split(['\n', '\r'])).filter(|(_, line)| !line.trim().is_empty()) {
+        match serde_json::from_str(line) {
+            Ok(value) => values.push(value),
+            Err(_) => unreadable.push(number),
+        }
+    }
+    let warning = unreadable.first().map(|first: &u64| {
+        let lines = count(unreadable.len() as u64, "unreadable line");
+        format!("Skipped {lines} of {}; the first is line {first}.", path.display())
+    });
+    Ok((values, warning))
 }
 
 /// The text of a file as any editor may have saved it; `None` if there is no such file.
 pub(super) fn read_text(path: &Path) -> Result<Option<String>> {
-    let mut bytes = Vec::new();
-    let decode = |file| DecodeReaderBytesBuilder::new().strip_bom(true).build(file).read_to_end(&mut bytes);
-    match File::open(path).and_then(decode) {
-        Ok(_) => Ok(Some(String::from_utf8_lossy(&bytes).into_owned())),
+    match fs::read(path) {
+        Ok(bytes) => Ok(Some(UTF_8.decode(&bytes).0.into_owned())),
         Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
         Err(cause) => Err(anyhow!(
             "cannot read {}: {cause}. Fix that, or choose another data folder with --data DIR",
@@ -123,13 +180,22 @@ pub(super) fn read_text(path: &Path) -> Result<Option<String>> {
     }
 }
 
-/// Replaces the file whole and durably. Only its owner may read it.
 pub(super) fn write_json(path: &Path, value: &impl Serialize) -> io::Result<()> {
+    write_text(path, &(serde_json::to_string_pretty(value)? + "\n"))
+}
+
+/// Replaces the file whole and durably, and makes its folder if need be. Only its owner may read it.
+pub(super) fn write_text(path: &Path, text: &str) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
+    create_private_folder(folder)?;
     let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    writeln!(draft, "{}", serde_json::to_string_pretty(value)?)?;
+    draft.write_all(text.as_bytes())?;
     draft.as_file().sync_all()?;
     draft.persist(path)?;
+    sync_folder(folder)
+}
+
+fn sync_folder(folder: &Path) -> io::Result<()> {
     if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
 }
 
@@ -140,7 +206,7 @@ mod tests {
     #[test]
     fn a_file_that_makes_no_sense_is_kept_aside_and_reported_once() {
         let data = tempfile::tempdir().unwrap();
-        let saved = Saved::open(data.path()).unwrap();
+        let saved = Saved::at(data.path());
         let path = data.path().join("settings.json");
         for (text, aside) in [("", "settings.json.damaged-1"), ("{\"na", "settings.json.damaged-2")] {
             fs::write(&path, text).unwrap();

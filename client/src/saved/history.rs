@@ -1,286 +1,222 @@
-//! The rounds that this player has finished, one JSON object a line. Lines are only ever appended.
+//! The finished rounds of everyone who plays from one folder, and the totals of each pair of people.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
-use std::fs::File;
-use std::io::{self, Write};
-use std::path::Path;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use anyhow::Result;
-use four_protocol::{GameId, HostId, Name, Player, State};
+use four_protocol::{GameId, Name, PersonId, Player};
 
-use super::folder::{Saved, read_text};
+use super::id_by_name;
+use super::kept_game::KeptGame;
+use super::memory::{Change, Memory};
 use super::past_round::PastRound;
 use crate::text::grammar::{count, distinct};
 
-const FILE: &str = "history.jsonl";
-/// A round has several endings only after restores. Each new one is compared with this many.
-const ENDINGS_COMPARED: usize = 16;
-
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct History {
-    /// The oldest first.
+    /// The oldest first, each once.
     pub rounds: Vec<PastRound>,
+    /// The pair that played last comes first.
+    pub totals: Vec<Totals>,
     /// Says which lines had to be skipped, if any.
     pub warning: Option<String>,
 }
 
-/// Takes no lock, so it works beside a running host or client.
-pub fn read_history(data: &Path) -> Result<History> {
-    Saved::open(data)?.history()
-}
-
-impl History {
-    /// A line for each pair of players, over all hosts. The pair that played last comes first.
-    pub fn head_to_head(&self) -> Vec<String> {
-        let mut pairs: HashMap<[String; 2], Rivalry> = HashMap::new();
-        for (latest, round) in self.rounds.iter().enumerate() {
-            let mut key = round.players.each_ref().map(Name::folded);
-            key.sort();
-            let rivalry = pairs.entry(key).or_insert_with(|| Rivalry::between(round));
-            rivalry.count(round, latest);
-        }
-        let mut rivalries: Vec<Rivalry> = pairs.into_values().collect();
-        rivalries.sort_by_key(|rivalry| Reverse(rivalry.latest));
-        rivalries.iter().map(Rivalry::describe).collect()
-    }
-}
-
-struct Rivalry<'a> {
-    names: [&'a Name; 2],
-    wins: [u64; 2],
-    draws: u64,
+/// What the rounds between two people add up to, over all hosts. Pairs have the folder's own person first.
+#[derive(Debug)]
+pub struct Totals {
+    pub people: [PersonId; 2],
+    /// The latest.
+    pub names: [Name; 2],
+    pub wins: [u64; 2],
+    pub draws: u64,
+    /// Their games whose score has more results than there are rounds here.
+    pub gaps: Vec<Gap>,
+    /// The place of their last round in the list.
     latest: usize,
 }
 
-impl<'a> Rivalry<'a> {
-    fn between(round: &'a PastRound) -> Self {
-        let first = round.you.unwrap_or(Player::ONE);
-        Self {
-            names: [first, first.other()].map(|side| &round.players[side.index()]),
-            wins: [0, 0],
-            draws: 0,
-            latest: 0,
+#[derive(Debug)]
+pub struct Gap {
+    pub wins: [u64; 2],
+    pub missing_rounds: u64,
+}
+
+/// The two people of a game as one person last saw them, that person first.
+#[derive(Clone)]
+struct Pair {
+    people: [PersonId; 2],
+    names: [Name; 2],
+}
+
+/// Puts the part of `side` first.
+fn from_side<T: Clone>(side: Player, pair: &[T; 2]) -> [T; 2] {
+    [pair[side.index()].clone(), pair[side.other().index()].clone()]
+}
+
+/// At one keyboard `you` is either of the two, so the id says more.
+fn own_side(memory: &Memory, round: &PastRound) -> Player {
+    match round.people.map(|id| memory.has_had(id)) {
+        [true, false] => Player::ONE,
+        [false, true] => Player::TWO,
+        _ => round.you.unwrap_or(Player::ONE),
+    }
+}
+
+impl History {
+    /// `changes` are by profile. Rounds of the same second keep the order that they have there.
+    pub fn of(changes: &[(PersonId, Change)]) -> Self {
+        let mut memories: BTreeMap<PersonId, Memory> = BTreeMap::new();
+        let mut latest = HashMap::new();
+        for (place, (key, change)) in changes.iter().enumerate() {
+            memories.entry(*key).or_insert_with(|| Memory::new(*key)).merge(change);
+            if let Change::Round(round) = change {
+                let known = latest.entry(round.id).or_insert((round, place, *key));
+                if round.rank() > known.0.rank() {
+                    *known = (round, place, *key);
+                }
+            }
         }
+        let mut listed: Vec<(&PastRound, usize, PersonId)> = latest
+            .into_iter()
+            .filter_map(|(id, (_, place, key))| Some((memories[&key].round(id)?, place, key)))
+            .collect();
+        listed.sort_by_key(|&(round, place, _)| (round.date, place));
+        let listed: Vec<_> = listed.into_iter().map(|(round, _, key)| (round, &memories[&key])).collect();
+        let totals = add_up(&listed, memories.values());
+        Self { rounds: listed.into_iter().map(|(round, _)| round.clone()).collect(), totals, warning: None }
     }
 
-    fn count(&mut self, round: &PastRound, place: usize) {
+    /// A line for each pair.
+    pub fn head_to_head(&self) -> Vec<String> {
+        self.totals.iter().map(Totals::describe).collect()
+    }
+}
+
+/// `rounds` come with the memory that holds them, the oldest first.
+fn add_up<'a>(rounds: &[(&PastRound, &Memory)], memories: impl Iterator<Item = &'a Memory>) -> Vec<Totals> {
+    let copies: Vec<(&KeptGame, &Memory)> =
+        memories.flat_map(|memory| memory.games().into_iter().map(move |copy| (copy, memory))).collect();
+    // A game keeps its rounds when one of its people gets another id, so its latest record says whose they are.
+    let mut pairs: HashMap<(PersonId, GameId), Pair> = HashMap::new();
+    for &(round, memory) in rounds {
+        let side = own_side(memory, round);
+        let [own, other] = from_side(side, &round.people);
+        // A seat may have an id that its person never stated, if the host made it or it came by a claim.
+        let is_own = memory.has_had(own) || round.you.is_some();
+        let people = [if is_own { memory.id() } else { own }, other];
+        pairs.insert((memory.id(), round.game), Pair { people, names: from_side(side, &round.players) });
+    }
+    for &(copy, memory) in &copies {
+        let game = copy.carried();
+        let opponent = copy.opponent_id().or(pairs.get(&(memory.id(), game.id)).map(|pair| pair.people[1]));
+        let people = [memory.id(), opponent.unwrap_or_else(|| id_by_name(copy.opponent()))];
+        pairs.insert((memory.id(), game.id), Pair { people, names: from_side(game.side, &game.names) });
+    }
+
+    let mut all = BTreeMap::new();
+    for (place, &(round, memory)) in rounds.iter().enumerate() {
+        let pair = &pairs[&(memory.id(), round.game)];
+        let totals = Totals::of(&mut all, pair);
+        totals.note(pair, place);
+        let opponent = Player::all().find(|side| round.people[side.index()] == pair.people[1]);
+        let side = opponent.map_or_else(|| own_side(memory, round), Player::other);
+        let first = if totals.leads_with(pair) { side } else { side.other() };
+        match round.winner {
+            Some(winner) if winner == first => totals.wins[0] += 1,
+            Some(_) => totals.wins[1] += 1,
+            None => totals.draws += 1,
+        }
+    }
+    let held = HeldRounds::new(rounds, &copies);
+    let mut noted = HashSet::new();
+    for &(copy, memory) in &copies {
+        let (pair, game) = (&pairs[&(memory.id(), copy.id())], copy.carried());
+        let results = game.wins[0].saturating_add(game.wins[1]).saturating_add(game.draws);
+        if results == 0 || !noted.insert(game.id) {
+            continue;
+        }
+        let totals = Totals::of(&mut all, pair);
+        let missing_rounds = results.saturating_sub(held.count(copy, game.round));
+        if missing_rounds > 0 {
+            let first = if totals.leads_with(pair) { game.side } else { game.side.other() };
+            totals.gaps.push(Gap { wins: from_side(first, &game.wins), missing_rounds });
+        }
+    }
+    let mut totals: Vec<Totals> = all.into_values().filter(Totals::has_news).collect();
+    totals.sort_by_key(|totals| Reverse(totals.latest));
+    totals
+}
+
+/// The rounds that are here, for each game.
+struct HeldRounds<'a> {
+    rounds: HashMap<GameId, Vec<&'a PastRound>>,
+    /// A game that was split in two has its earlier rounds under the other's id. The two share their sittings.
+    games_by_sitting: HashMap<u32, Vec<GameId>>,
+}
+
+impl<'a> HeldRounds<'a> {
+    fn new(rounds: &[(&'a PastRound, &Memory)], copies: &[(&KeptGame, &Memory)]) -> Self {
+        let mut held = Self { rounds: HashMap::new(), games_by_sitting: HashMap::new() };
+        for (round, _) in rounds {
+            held.rounds.entry(round.game).or_default().push(round);
+        }
+        let finishes = rounds.iter().filter_map(|(round, _)| Some((round.step?, round.game)));
+        let trails = copies.iter().flat_map(|(copy, _)| copy.trail().steps().iter().map(|&step| (step, copy.id())));
+        for (step, game) in finishes.chain(trails) {
+            let games = held.games_by_sitting.entry(step.0).or_default();
+            if !games.contains(&game) {
+                games.push(game);
+            }
+        }
+        held
+    }
+
+    fn count(&self, copy: &KeptGame, last_round: u64) -> u64 {
+        let related = copy.trail().steps().iter().filter_map(|step| self.games_by_sitting.get(&step.0)).flatten();
+        let games: HashSet<GameId> = related.copied().chain([copy.id()]).collect();
+        let is_in_copy = |round: &&&PastRound| {
+            round.round <= last_round && round.step.is_none_or(|step| copy.trail().may_include(step))
+        };
+        let rounds = games.iter().filter_map(|game| self.rounds.get(game)).flatten().filter(is_in_copy);
+        rounds.map(|round| round.round).collect::<HashSet<_>>().len() as u64
+    }
+}
+
+impl Totals {
+    fn of<'a>(all: &'a mut BTreeMap<[PersonId; 2], Self>, pair: &Pair) -> &'a mut Self {
+        let mut key = pair.people;
+        key.sort();
+        all.entry(key).or_insert_with(|| Self {
+            people: pair.people,
+            names: pair.names.clone(),
+            wins: [0, 0],
+            draws: 0,
+            gaps: Vec::new(),
+            latest: 0,
+        })
+    }
+
+    /// Two who share a folder each put themselves first.
+    fn leads_with(&self, pair: &Pair) -> bool {
+        self.people[0] == pair.people[0]
+    }
+
+    fn note(&mut self, pair: &Pair, place: usize) {
+        self.names = from_side(if self.leads_with(pair) { Player::ONE } else { Player::TWO }, &pair.names);
         self.latest = place;
-        let Some(winner) = round.winner else {
-            self.draws += 1;
-            return;
-        };
-        let first_has_won = if self.names[0].is_same_as(self.names[1]) {
-            winner == round.you.unwrap_or(Player::ONE)
-        } else {
-            round.players[winner.index()].is_same_as(self.names[0])
-        };
-        self.wins[if first_has_won { 0 } else { 1 }] += 1;
+    }
+
+    fn has_news(&self) -> bool {
+        self.wins != [0, 0] || self.draws > 0 || !self.gaps.is_empty()
     }
 
     fn describe(&self) -> String {
-        let [one, two] = distinct(self.names);
-        format!("{one} {}, {two} {}, {}", self.wins[0], self.wins[1], count(self.draws, "draw"))
-    }
-}
-
-#[derive(PartialEq, Eq, Hash)]
-enum RoundKey {
-    AtTable(HostId, Name, u64),
-    OfGame(GameId, u64),
-}
-
-/// Makes the lines of the file into rounds. A round is never lost: only its own undo replaces its ending.
-#[derive(Default)]
-struct Ledger {
-    /// `None` for an ending that was replaced.
-    rounds: Vec<Option<PastRound>>,
-    places: HashMap<RoundKey, Vec<usize>>,
-}
-
-impl Ledger {
-    /// Those that the round of `line` has so far, with their places, the latest last.
-    fn endings_of(&self, line: &PastRound, keys: &[RoundKey]) -> Vec<(usize, &PastRound)> {
-        let known = keys.iter().filter_map(|key| self.places.get(key));
-        let places: BTreeSet<usize> =
-            known.flat_map(|places| places.iter().rev().take(ENDINGS_COMPARED)).copied().collect();
-        let endings = places.into_iter().filter_map(|place| Some((place, self.rounds[place].as_ref()?)));
-        endings.filter(|(_, round)| round.is_same_round(line)).collect()
-    }
-
-    fn enter(&mut self, line: PastRound) {
-        let at_table = RoundKey::AtTable(line.host.clone(), line.table.clone(), line.round);
-        let keys: Vec<RoundKey> =
-            line.game.map(|game| RoundKey::OfGame(game, line.round)).into_iter().chain([at_table]).collect();
-        let endings = self.endings_of(&line, &keys);
-        let place = match endings.iter().find(|(_, earlier)| earlier.has_same_ending(&line)) {
-            Some(&(place, first)) => {
-                self.rounds[place] = Some(first.clone().seen_again(line));
-                place
-            }
-            None => {
-                if let Some(&(place, latest)) = endings.last()
-                    && line.came_of_undoing(latest)
-                {
-                    self.rounds[place] = None;
-                }
-                self.rounds.push(Some(line));
-                self.rounds.len() - 1
-            }
-        };
-        for key in keys {
-            let places = self.places.entry(key).or_default();
-            if places.last() != Some(&place) {
-                places.push(place);
-            }
+        let [one, two] = distinct(self.names.each_ref());
+        let mut line = format!("{one} {}, {two} {}, {}", self.wins[0], self.wins[1], count(self.draws, "draw"));
+        for Gap { wins: [own, other], missing_rounds } in &self.gaps {
+            let rounds = count(*missing_rounds, "round");
+            line += &format!("; this machine lacks {rounds} of a game that stands at {own} to {other}");
         }
-    }
-}
-
-impl Saved {
-    pub fn record(&self, round: &PastRound) -> Result<()> {
-        let _lock = self.lock()?;
-        let append = || -> io::Result<()> {
-            let mut file = File::options().create(true).append(true).open(self.path.join(FILE))?;
-            // The newline comes first, so that a line which a crash or an editor left unfinished spoils no other.
-            file.write_all(format!("\n{}", serde_json::to_string(round)?).as_bytes())?;
-            file.sync_data()
-        };
-        append().map_err(|cause| self.unwritable(&cause))
-    }
-
-    /// Notes that an undo has reopened the round of `state`, so that its next ending takes the place of the last.
-    pub fn record_reopening(&self, host: &HostId, state: &State) -> Result<()> {
-        let is_undone = |round: &&PastRound| {
-            round.is_round_of(host, state) && state.result_moves.as_ref().is_none_or(|moves| *moves == round.moves)
-        };
-        match self.ledger()?.rounds.iter().rfind(is_undone) {
-            Some(round) => self.record(&round.reopened_as(state)),
-            None => Ok(()),
-        }
-    }
-
-    pub fn history(&self) -> Result<History> {
-        let mut history = self.ledger()?;
-        history.rounds.iter_mut().for_each(PastRound::drop_notes);
-        Ok(history)
-    }
-
-    fn ledger(&self) -> Result<History> {
-        let path = self.path.join(FILE);
-        let text = read_text(&path)?.unwrap_or_default().replace("\r\n", "\n");
-        let mut ledger = Ledger::default();
-        let mut unreadable = Vec::new();
-        for (number, line) in (1..).zip(text.split(['\n', '\r'])).filter(|(_, line)| !line.trim().is_empty()) {
-            match serde_json::from_str(line) {
-                Ok(round) => ledger.enter(round),
-                Err(_) => unreadable.push(number),
-            }
-        }
-        let warning = unreadable.first().map(|first: &u64| {
-            let lines = count(unreadable.len() as u64, "unreadable line");
-            format!("Skipped {lines} of {}; the first is line {first}.", path.display())
-        });
-        Ok(History { rounds: ledger.rounds.into_iter().flatten().collect(), warning })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use four_protocol::{Reason, RoundResult, Status};
-    use serde_json::json;
-
-    use super::*;
-    use crate::fixtures::state;
-
-    const FIRST: &str = "1212121";
-    const SECOND: &str = "12121272";
-
-    struct Desk {
-        saved: Saved,
-        _data: tempfile::TempDir,
-    }
-
-    fn desk() -> Desk {
-        let data = tempfile::tempdir().unwrap();
-        Desk { saved: Saved::open(data.path()).unwrap(), _data: data }
-    }
-
-    fn ended(moves: &str, rev: u64, run: u32) -> State {
-        let mut state = state(moves);
-        state.status = Status::Won;
-        state.result = Some(RoundResult { winner: Some(Player::after(moves.len()).other()), reason: Reason::Line });
-        state.rev = rev;
-        state.run = Some(run);
-        state.game = Some(GameId(7));
-        state
-    }
-
-    impl Desk {
-        fn see(&self, host: u8, state: &State) -> &Self {
-            self.saved.record(&PastRound::of(&[host; 8].into(), state).unwrap()).unwrap();
-            self
-        }
-
-        fn see_as_released(&self, state: &State) -> &Self {
-            let mut line = json!(PastRound::of(&[1; 8].into(), state).unwrap());
-            line.as_object_mut().unwrap().retain(|field, _| !["you", "game", "run"].contains(&&**field));
-            self.saved.record(&serde_json::from_value(line).unwrap()).unwrap();
-            self
-        }
-
-        fn moves(&self) -> Vec<String> {
-            self.saved.history().unwrap().rounds.iter().map(|round| round.moves.to_string()).collect()
-        }
-    }
-
-    #[test]
-    fn a_round_that_is_played_again_after_a_restore_is_kept_both_times() {
-        for rev in [8, 50] {
-            assert_eq!(desk().see(1, &ended(FIRST, 7, 1)).see(1, &ended(SECOND, rev, 2)).moves(), [FIRST, SECOND]);
-        }
-    }
-
-    #[test]
-    fn its_own_undo_replaces_an_ending_also_across_a_restart() {
-        assert_eq!(desk().see(1, &ended(FIRST, 7, 1)).see(1, &ended(SECOND, 10, 1)).moves(), [SECOND]);
-
-        let desk = desk();
-        let mut reopened = ended("121212", 8, 1);
-        reopened.status = Status::Playing;
-        desk.see(1, &ended(FIRST, 7, 1)).saved.record_reopening(&[1; 8].into(), &reopened).unwrap();
-        assert_eq!(desk.moves(), [FIRST]);
-        assert_eq!(desk.see(1, &ended(SECOND, 10, 2)).moves(), [SECOND]);
-    }
-
-    #[test]
-    fn lines_of_the_first_release_bring_back_what_a_restore_had_hidden() {
-        for (rev, kept) in [(8, &[FIRST, SECOND][..]), (10, &[SECOND])] {
-            assert_eq!(
-                desk().see_as_released(&ended(FIRST, 7, 1)).see_as_released(&ended(SECOND, rev, 1)).moves(),
-                kept
-            );
-        }
-    }
-
-    #[test]
-    fn at_a_host_of_the_first_release_two_undos_still_replace_the_ending() {
-        let endings = [(FIRST, 7), ("1212717171", 15)].map(|(moves, rev)| {
-            let mut state = ended(moves, rev, 0);
-            state.run = None;
-            state
-        });
-        assert_eq!(desk().see(1, &endings[0]).see(1, &endings[1]).moves(), ["1212717171"]);
-    }
-
-    #[test]
-    fn a_round_counts_once_across_hosts_and_releases() {
-        let desk = desk();
-        desk.see_as_released(&ended(FIRST, 7, 1)).see(1, &ended(FIRST, 7, 2)).see(2, &ended(FIRST, 1, 3));
-        let mut swapped = ended(SECOND, 10, 3);
-        swapped.round = 2;
-        swapped.players.reverse();
-        assert_eq!(desk.see(2, &swapped).saved.history().unwrap().head_to_head(), ["Ann 2, Bob 0, 0 draws"]);
+        line
     }
 }

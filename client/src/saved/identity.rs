@@ -1,36 +1,47 @@
-//! One secret for each host and player name.
+//! How a person and a host know each other: the person's secret for that host, and the host's pinned key.
 //!
-//! A running client holds a shared lock on its identity, so that a second terminal becomes a second player.
+//! A running client holds a shared lock on its secret, so that a second terminal becomes a second player.
 
-use std::fs::{self, File};
+use std::collections::HashMap;
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use four_protocol::{HostId, Name, Secret, State};
+use four_protocol::{Fingerprint, HostId, Name, Secret};
 use serde::{Deserialize, Serialize};
 
-use super::folder::{Saved, create_private_folder, json_files, open_lock, write_json};
-use crate::text::grammar::sentence;
+use super::folder::{Saved, json_files, open_lock, write_json};
+use super::profile::{Profile, named};
+
+const KEYS: &str = "keys";
+const KEY_IS_LOST: &str = "That host's key is trusted anew at the next contact";
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-struct Record {
-    name: Name,
-    secret: Secret,
-    /// Where it last had a seat.
-    #[serde(default)]
-    table: Option<Name>,
+pub(super) struct SecretRecord {
+    pub secret: Secret,
     /// It was last used by `four host`, which therefore need not ask.
     #[serde(default)]
-    hosts: bool,
+    pub hosts: bool,
     /// It has only ever watched, so there is nothing to resume.
     #[serde(default)]
-    spare: bool,
+    pub spare: bool,
+    /// Of a private host. Someone who has yet to play there needs it each time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
 }
 
+#[derive(Serialize, Deserialize)]
+struct KeyRecord {
+    /// Of the host's certificate, in hexadecimal.
+    sha256: Fingerprint,
+}
+
+/// A person at one host.
 pub struct Identity {
+    profile: Profile,
+    record: SecretRecord,
     path: PathBuf,
-    record: Record,
     _lock: File,
 }
 
@@ -47,138 +58,160 @@ pub enum Pick {
     Ask(Vec<Name>),
 }
 
+/// A profile that has a secret for some host.
+struct Visitor {
+    profile: Profile,
+    record: SecretRecord,
+    /// No running client uses the secret.
+    is_free: bool,
+}
+
 impl Identity {
     pub fn name(&self) -> &Name {
-        &self.record.name
+        self.profile.name()
     }
 
     pub fn secret(&self) -> &Secret {
         &self.record.secret
     }
 
-    pub fn table(&self) -> Option<&Name> {
-        self.record.table.as_ref()
+    pub fn code(&self) -> Option<&str> {
+        self.record.code.as_deref()
     }
 
-    /// Remembers where this identity sits.
-    pub fn note(&mut self, state: &State) -> io::Result<()> {
-        let table = state.you.map(|_| state.table.clone()).or(self.record.table.clone());
-        let record = Record { spare: table.is_none(), table, ..self.record.clone() };
-        if record == self.record {
+    pub fn keep_code(&mut self, code: Option<&str>) -> io::Result<()> {
+        if self.code() == code {
             return Ok(());
         }
-        self.record = record;
+        self.record.code = code.map(String::from);
         write_json(&self.path, &self.record)
+    }
+
+    pub fn profile(&self) -> &Profile {
+        &self.profile
     }
 }
 
-fn is_free(path: &Path) -> bool {
-    open_lock(&path.with_extension("lock")).is_ok_and(|lock| lock.try_lock().is_ok())
+impl Visitor {
+    fn name(&self) -> &Name {
+        self.profile.name()
+    }
 }
 
-/// Names that people would call the same are the same. Where two were saved apart, each is found by its exact spelling.
-fn named<'a>(records: &'a [(PathBuf, Record)], name: &Name) -> Option<&'a (PathBuf, Record)> {
-    let exact = records.iter().find(|(_, record)| record.name == *name);
-    exact.or_else(|| records.iter().find(|(_, record)| record.name.is_same_as(name)))
+fn is_free(secret_file: &Path) -> bool {
+    open_lock(&secret_file.with_extension("lock")).is_ok_and(|lock| lock.try_lock().is_ok())
 }
 
 impl Saved {
-    fn identities_of(&self, host: &HostId) -> PathBuf {
-        self.path.join("identities").join(&**host)
+    pub(super) fn secret_file(&self, profile: &Profile, host: &HostId) -> PathBuf {
+        self.folder_of(profile.key).join("secrets").join(format!("{host}.json"))
     }
 
-    fn records_in(&self, folder: &Path) -> Vec<(PathBuf, Record)> {
-        let mut records = Vec::new();
-        for path in json_files(folder) {
-            match self.read_json::<Record>(&path, "If it was yours, join under your name and ask for your seat") {
-                Ok(record) => records.extend(record.map(|record| (path, record))),
-                Err(cause) => self.warn(sentence(&cause)),
-            }
-        }
-        records.sort_by(|(_, a), (_, b)| a.name.cmp(&b.name));
-        records
+    fn read_secret(&self, path: &Path) -> Result<Option<SecretRecord>> {
+        self.read_json(path, "If it was yours, join under your name and ask for your seat")
     }
 
-    pub fn has_seat_at(&self, host: &HostId) -> bool {
-        self.records_in(&self.identities_of(host)).iter().any(|(path, record)| !record.spare && is_free(path))
+    /// One who cannot be read stops nobody else.
+    fn visitors(&self, host: &HostId) -> Vec<Visitor> {
+        let visitor = |profile: Profile| {
+            let path = self.secret_file(&profile, host);
+            let record = self.read_secret(&path).ok()??;
+            Some(Visitor { profile, record, is_free: is_free(&path) })
+        };
+        self.profiles().into_iter().filter_map(visitor).collect()
     }
 
+    #[cfg(test)]
     pub fn secret_at(&self, host: &HostId, name: &Name) -> Option<Secret> {
-        named(&self.records_in(&self.identities_of(host)), name).map(|(_, record)| record.secret.clone())
+        named(&self.visitors(host), name, Visitor::name).map(|visitor| visitor.record.secret.clone())
     }
 
     /// Whether another terminal is playing under this name now.
     pub fn is_playing(&self, host: &HostId, name: &Name) -> bool {
-        let records = self.records_in(&self.identities_of(host));
-        records.iter().any(|(path, record)| record.name == *name && !is_free(path))
+        self.visitors(host).iter().any(|visitor| visitor.name() == name && !visitor.is_free)
     }
 
     /// Takes the identity called `name`, even if it is in use, or else the one that is free, or else a new one named
     /// after `usual`. It is on the disk before it is used, so that a lost reply cannot strand a seat.
     pub fn pick_identity(&self, host: &HostId, name: Option<&Name>, usual: &Name, purpose: Purpose) -> Result<Pick> {
         let _lock = self.lock()?;
-        let folder = self.identities_of(host);
-        let records = self.records_in(&folder);
-        let named = |name: &Name| named(&records, name);
-        let resumable =
-            |(path, record): &&(PathBuf, Record)| purpose != Purpose::Watch && !record.spare && is_free(path);
-        let mut free: Vec<&Record> = records.iter().filter(resumable).map(|(_, record)| record).collect();
-        if purpose == Purpose::Host && free.iter().any(|record| record.hosts) {
-            free.retain(|record| record.hosts);
+        let visitors = self.visitors(host);
+        let named = |name: &Name| named(&visitors, name, Visitor::name);
+        let can_resume = |visitor: &&Visitor| purpose != Purpose::Watch && !visitor.record.spare && visitor.is_free;
+        let mut free: Vec<&Visitor> = visitors.iter().filter(can_resume).collect();
+        if purpose == Purpose::Host && free.iter().any(|visitor| visitor.record.hosts) {
+            free.retain(|visitor| visitor.record.hosts);
         }
         let mut variants =
             (1..).map(|number| if number == 1 { usual.clone() } else { Name::fitted(usual, &format!(" {number}")) });
-        let newcomer = variants.find(|name| named(name).is_none_or(|(path, record)| record.spare && is_free(path)));
+        let newcomer = variants.find(|name| named(name).is_none_or(|visitor| visitor.record.spare && visitor.is_free));
         let name = match (name, &free[..]) {
             (Some(name), _) => name.clone(),
             (None, []) => newcomer.unwrap_or_else(|| usual.clone()),
-            (None, [only]) => only.name.clone(),
-            (None, _) => return Ok(Pick::Ask(free.iter().map(|record| record.name.clone()).chain(newcomer).collect())),
+            (None, [only]) => only.name().clone(),
+            (None, _) => {
+                return Ok(Pick::Ask(free.iter().map(|visitor| visitor.name().clone()).chain(newcomer).collect()));
+            }
         };
-        take(&folder, named(&name), name, purpose).map(Pick::Taken).map_err(|cause| self.unwritable(&cause))
+        let profile = match named(&name) {
+            Some(visitor) => visitor.profile.clone(),
+            None => self.find_or_make_profile(&name).map_err(|cause| self.unwritable(&cause))?,
+        };
+        let path = self.secret_file(&profile, host);
+        let existing = self.read_secret(&path)?;
+        take(profile, &path, existing, purpose).map(Pick::Taken).map_err(|cause| self.unwritable(&cause))
     }
 
-    /// A player who changes their name keeps their seats.
-    pub fn rename_identities(&self, from: &Name, to: &Name) -> Result<()> {
-        let _lock = self.lock()?;
-        for host in fs::read_dir(self.path.join("identities")).into_iter().flatten().flatten() {
-            let records = self.records_in(&host.path());
-            if let Some((path, record)) = named(&records, from).filter(|(path, _)| is_free(path))
-                && named(&records, to).is_none_or(|(other, _)| other == path)
-            {
-                write_json(path, &Record { name: to.clone(), ..record.clone() })
-                    .map_err(|cause| self.unwritable(&cause))?;
-            }
+    fn key_file(&self, host: &HostId) -> PathBuf {
+        self.path.join(KEYS).join(format!("{host}.json"))
+    }
+
+    pub fn pinned_key(&self, host: &HostId) -> Result<Option<Fingerprint>> {
+        Ok(self.read_json(&self.key_file(host), KEY_IS_LOST)?.map(|key: KeyRecord| key.sha256))
+    }
+
+    pub fn pinned_keys(&self) -> HashMap<HostId, Fingerprint> {
+        let pin = |path: PathBuf| {
+            let host = path.file_stem()?.to_str()?.to_string().try_into().ok()?;
+            Some((host, self.read_json_or_warn::<KeyRecord>(&path, KEY_IS_LOST)?.sha256))
+        };
+        json_files(&self.path.join(KEYS)).filter_map(pin).collect()
+    }
+
+    pub fn pin(&self, host: &HostId, key: Fingerprint) -> Result<()> {
+        if self.pinned_key(host)? == Some(key) {
+            return Ok(());
         }
-        Ok(())
+        let _lock = self.lock()?;
+        write_json(&self.key_file(host), &KeyRecord { sha256: key }).map_err(|cause| self.unwritable(&cause))
     }
 }
 
-fn take(folder: &Path, existing: Option<&(PathBuf, Record)>, name: Name, purpose: Purpose) -> io::Result<Identity> {
-    let (path, mut record) = match existing {
+fn take(profile: Profile, path: &Path, existing: Option<SecretRecord>, purpose: Purpose) -> io::Result<Identity> {
+    let mut record = match &existing {
         Some(existing) => existing.clone(),
         None => {
-            create_private_folder(folder)?;
             let mut random = [0; 16];
             getrandom::fill(&mut random)?;
-            let path = folder.join(format!("{:016x}.json", getrandom::u64()?));
-            (path, Record { name, secret: random.into(), table: None, hosts: false, spare: true })
+            SecretRecord { secret: random.into(), hosts: false, spare: true, code: None }
         }
     };
     if purpose != Purpose::Watch {
         record.hosts = purpose == Purpose::Host;
         record.spare = false;
     }
-    if existing.is_none_or(|(_, saved)| *saved != record) {
-        write_json(&path, &record)?;
+    if existing.as_ref() != Some(&record) {
+        write_json(path, &record)?;
     }
     let lock = open_lock(&path.with_extension("lock"))?;
     lock.lock_shared()?;
-    Ok(Identity { path, record, _lock: lock })
+    Ok(Identity { profile, record, path: path.into(), _lock: lock })
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     struct Desk(tempfile::TempDir);
@@ -188,6 +221,10 @@ mod tests {
             let name = name.map(|name| name.parse().unwrap());
             let saved = Saved::open(self.0.path()).unwrap();
             saved.pick_identity(&[1; 8].into(), name.as_ref(), &"ann".parse().unwrap(), purpose).unwrap()
+        }
+
+        fn file_of(&self, identity: &Identity) -> PathBuf {
+            Saved::at(self.0.path()).secret_file(&identity.profile, &[1; 8].into())
         }
 
         fn take(&self, name: Option<&str>, purpose: Purpose) -> Identity {
@@ -225,10 +262,7 @@ mod tests {
     fn a_new_name_keeps_the_secret() {
         let desk = Desk(tempfile::tempdir().unwrap());
         let secret = desk.take(None, Purpose::Join).secret().clone();
-        Saved::open(desk.0.path())
-            .unwrap()
-            .rename_identities(&"ann".parse().unwrap(), &"Zoë".parse().unwrap())
-            .unwrap();
+        Saved::open(desk.0.path()).unwrap().rename_profile(&"ann".parse().unwrap(), &"Zoë".parse().unwrap()).unwrap();
         assert_eq!(desk.take(Some("Zoë"), Purpose::Join).secret(), &secret);
     }
 
@@ -241,19 +275,41 @@ mod tests {
     }
 
     #[test]
-    fn names_that_were_saved_apart_stay_apart() {
+    fn a_person_has_one_id_and_a_secret_for_each_host() {
         let desk = Desk(tempfile::tempdir().unwrap());
-        let upper = desk.take(Some("Bob"), Purpose::Join);
-        let lower = take(upper.path.parent().unwrap(), None, "bob".parse().unwrap(), Purpose::Join).unwrap();
-        assert_eq!(desk.take(Some("Bob"), Purpose::Join).secret(), upper.secret());
-        assert_eq!(desk.take(Some("bob"), Purpose::Join).secret(), lower.secret());
+        let here = desk.take(None, Purpose::Join);
+        let saved = Saved::open(desk.0.path()).unwrap();
+        let pick = saved.pick_identity(&[2; 8].into(), None, here.name(), Purpose::Join).unwrap();
+        let Pick::Taken(there) = pick else { panic!("expected no question") };
+        assert_eq!(here.profile.key, there.profile.key);
+        assert_ne!(here.secret(), there.secret());
+    }
+
+    #[test]
+    fn a_damaged_profile_keeps_its_secrets() {
+        let desk = Desk(tempfile::tempdir().unwrap());
+        let identity = desk.take(None, Purpose::Join);
+        let (key, secret) = (identity.profile.key, identity.secret().clone());
+        drop(identity);
+        fs::write(Saved::at(desk.0.path()).folder_of(key).join("profile.json"), "{").unwrap();
+        assert_eq!(desk.take(None, Purpose::Join).secret(), &secret);
+    }
+
+    #[test]
+    fn a_key_is_pinned_for_one_host() {
+        let data = tempfile::tempdir().unwrap();
+        let (saved, host, key) = (Saved::open(data.path()).unwrap(), [1; 8].into(), Fingerprint([7; 32]));
+        saved.pin(&host, key).unwrap();
+        assert_eq!(saved.pinned_key(&host).unwrap(), Some(key));
+        assert_eq!(saved.pinned_key(&[2; 8].into()).unwrap(), None);
+        assert_eq!(saved.pinned_keys(), [(host, key)].into());
     }
 
     #[test]
     fn the_damaged_identity_of_another_player_stops_nobody() {
         let desk = Desk(tempfile::tempdir().unwrap());
         let secret = desk.take(Some("Ann"), Purpose::Join).secret().clone();
-        fs::write(desk.take(Some("Bob"), Purpose::Join).path, "{").unwrap();
+        fs::write(desk.file_of(&desk.take(Some("Bob"), Purpose::Join)), "{").unwrap();
         assert_eq!(desk.take(Some("Ann"), Purpose::Join).secret(), &secret);
     }
 
@@ -262,6 +318,9 @@ mod tests {
     fn only_its_owner_can_read_a_secret() {
         use std::os::unix::fs::PermissionsExt;
         let desk = Desk(tempfile::tempdir().unwrap());
-        assert_eq!(fs::metadata(desk.take(None, Purpose::Join).path).unwrap().permissions().mode() & 0o777, 0o600);
+        assert_eq!(
+            fs::metadata(desk.file_of(&desk.take(None, Purpose::Join))).unwrap().permissions().mode() & 0o777,
+            0o600
+        );
     }
 }

@@ -1,62 +1,98 @@
-//! One finished round, as a line of the history holds it.
+//! A finished round with its latest result, as the history holds it and `four history --json` prints it.
 
-use four_protocol::{Cell, GameId, HostId, Moves, Name, Player, Reason, State};
+use four_protocol::{
+    Cell, Column, Computer, FinishedRound, GameId, HostId, Moves, Name, PersonId, Player, Reason, ResultId, Step,
+};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::coach::Round;
 use crate::text::grammar::{count, distinct};
 
+/// Pairs are Player 1's, then Player 2's.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PastRound {
-    date: Timestamp,
-    pub(crate) host: HostId,
-    pub(crate) table: Name,
-    pub(super) round: u64,
-    rev: u64,
-    pub(crate) players: [Name; 2],
-    pub(crate) winner: Option<Player>,
-    reason: Reason,
-    pub(crate) moves: Moves,
+    pub id: ResultId,
+    pub finishes: u32,
+    /// Hosts did not store it before format 3.
+    pub date: Option<Timestamp>,
+    /// The one that told of this result.
+    pub host: HostId,
+    pub table: Name,
+    pub game: GameId,
+    pub round: u64,
+    /// Of the state that showed the result, or 0 if the round was fetched later.
+    pub rev: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub you: Option<Player>,
+    pub people: [PersonId; 2],
+    pub players: [Name; 2],
+    pub winner: Option<Player>,
+    pub reason: Reason,
+    pub moves: Moves,
     /// Saved, because a client cannot work it out.
-    winning: Vec<Cell>,
-    /// The first release saved none of the following.
+    pub winning: Vec<Cell>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) you: Option<Player>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) game: Option<GameId>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    run: Option<u32>,
-    /// The board as it was seen after an undo had reopened the round.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    reopened: Option<Moves>,
+    pub step: Option<Step>,
 }
 
 impl PastRound {
-    /// `None` unless the round is over and the viewer played in it.
-    pub(crate) fn of(host: &HostId, state: &State) -> Option<Self> {
-        let result = state.result.filter(|_| state.is_over())?;
-        Some(Self {
-            date: Timestamp::from_second(Timestamp::now().as_second()).ok()?,
-            host: host.clone(),
-            table: state.table.clone(),
-            round: state.round,
-            rev: state.rev,
-            players: [state.seat(Player::ONE)?.name.clone(), state.seat(Player::TWO)?.name.clone()],
-            winner: result.winner,
-            reason: result.reason,
-            moves: state.moves.clone(),
-            winning: state.winning.clone(),
-            you: Some(state.you?),
-            game: state.game,
-            run: state.run,
-            reopened: None,
+    pub(crate) fn new(round: FinishedRound, host: HostId, rev: u64) -> Self {
+        Self {
+            id: round.id,
+            finishes: round.finishes,
+            date: round.date.and_then(|date| Timestamp::from_second(date.try_into().ok()?).ok()),
+            host,
+            table: round.table,
+            game: round.game,
+            round: round.round,
+            rev,
+            you: Some(round.you),
+            people: round.people,
+            players: round.names,
+            winner: round.winner,
+            reason: round.reason,
+            moves: round.moves,
+            winning: round.winning,
+            step: round.step,
+        }
+    }
+
+    /// `None` if it is not known which side was ours.
+    pub(crate) fn on_the_wire(&self) -> Option<FinishedRound> {
+        Some(FinishedRound {
+            id: self.id,
+            finishes: self.finishes.max(1),
+            game: self.game,
+            table: self.table.clone(),
+            round: self.round,
+            you: self.you?,
+            people: self.people,
+            names: self.players.clone(),
+            winner: self.winner,
+            reason: self.reason,
+            moves: self.moves.clone(),
+            winning: self.winning.clone(),
+            date: self.date.and_then(|date| date.as_second().try_into().ok()),
+            step: self.step,
         })
+    }
+
+    /// Of two with one id, the higher counts.
+    pub(super) fn rank(&self) -> (u32, Option<Timestamp>, &[Column]) {
+        (self.finishes, self.date, &self.moves)
     }
 
     /// In the local time zone.
     pub fn date(&self) -> String {
-        self.date.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
+        match self.date {
+            Some(date) => date.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string(),
+            None => "date not recorded".into(),
+        }
+    }
+
+    pub(crate) fn day(&self) -> String {
+        self.date.map_or("-".into(), |date| date.to_zoned(jiff::tz::TimeZone::system()).date().to_string())
     }
 
     /// Who played, and how it ended.
@@ -76,12 +112,13 @@ impl PastRound {
         format!("{}, {}", self.date(), count(self.moves.len() as u64, "move"))
     }
 
-    pub(crate) fn for_review(&self) -> Round {
+    pub fn for_review(&self) -> Round {
         Round {
             moves: self.moves.clone(),
             names: self.names(),
-            winning: self.winning.clone(),
-            forfeited_by: Round::loser_off_the_board(self.winner, self.reason),
+            forfeit: Round::forfeit(self.winner, self.reason),
+            learner: self.you,
+            computer: Computer::side_among(self.players.each_ref()),
             swapped: false,
         }
     }
@@ -92,71 +129,5 @@ impl PastRound {
 
     pub fn moves(&self) -> &Moves {
         &self.moves
-    }
-
-    pub(super) fn is_round_of(&self, host: &HostId, state: &State) -> bool {
-        self.round == state.round && self.is_in_game(state.game, host, &state.table)
-    }
-
-    pub(super) fn is_same_round(&self, other: &Self) -> bool {
-        self.round == other.round && self.is_in_game(other.game, &other.host, &other.table)
-    }
-
-    fn is_in_game(&self, game: Option<GameId>, host: &HostId, table: &Name) -> bool {
-        match (self.game, game) {
-            (Some(own), Some(other)) => own == other,
-            _ => self.host == *host && self.table == *table,
-        }
-    }
-
-    pub(super) fn has_same_ending(&self, other: &Self) -> bool {
-        self.moves == other.moves && self.winner == other.winner && self.reason == other.reason
-    }
-
-    /// A game that makes way for a carried one moves to a new table, and gets a new id there.
-    pub(crate) fn is_moved_copy_of(&self, other: &Self) -> bool {
-        let is_alike = self.round == other.round && self.players == other.players && self.has_same_ending(other);
-        is_alike && self.host == other.host && self.game != other.game
-    }
-
-    /// It keeps its first date and names, and takes the latest notes.
-    pub(super) fn seen_again(self, later: Self) -> Self {
-        Self {
-            date: self.date,
-            players: self.players,
-            you: self.you.or(later.you),
-            game: later.game.or(self.game),
-            ..later
-        }
-    }
-
-    /// `run` and `reopened` only decide which line of the file replaces which, and are not for its readers.
-    pub(super) fn drop_notes(&mut self) {
-        self.run = None;
-        self.reopened = None;
-    }
-
-    /// The same record, with a note that `state` shows its round under way again.
-    pub(super) fn reopened_as(&self, state: &State) -> Self {
-        Self { reopened: Some(state.moves.clone()), run: state.run, ..self.clone() }
-    }
-
-    /// Whether this ending came of undoing `earlier`, and not of a host that went back in time or of a copy of it.
-    pub(super) fn came_of_undoing(&self, earlier: &Self) -> bool {
-        if self.run.is_none() {
-            return self.has_revs_for_undoing(earlier);
-        }
-        let is_same_run = self.run.is_some() && self.run == earlier.run && self.host == earlier.host;
-        (is_same_run && self.rev > earlier.rev)
-            || earlier.reopened.as_ref().is_some_and(|board| self.moves.starts_with(board))
-    }
-
-    /// For hosts and clients of the first release, which know no `run`. An undo raises `rev` as a drop does, whereas a restore lowers it by the discs that it takes away.
-    fn has_revs_for_undoing(&self, earlier: &Self) -> bool {
-        let shared = self.moves.iter().zip(earlier.moves.iter()).take_while(|(new, old)| new == old).count();
-        let kept = shared.min(earlier.moves.len().saturating_sub(1));
-        let undos = (earlier.moves.len() - kept).div_ceil(2);
-        let drops = self.moves.len() - kept;
-        earlier.reason != Reason::Resigned && self.rev >= earlier.rev.saturating_add((undos + drops) as u64)
     }
 }

@@ -1,9 +1,9 @@
 //! How far the player has come with their puzzles.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
-use four_protocol::{Moves, Puzzle, Tip};
+use four_protocol::{Column, Moves, Name, Puzzle, Text, Tip};
 use serde::{Deserialize, Serialize};
 
 use super::folder::{Saved, write_json};
@@ -21,19 +21,40 @@ pub struct Progress {
     studied: HashSet<Moves>,
     missed: Vec<Missed>,
     misses: Vec<(Tip, u64)>,
+    /// How hard the puzzles of each name are.
+    grades: BTreeMap<String, u8>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 struct Missed {
-    puzzle: Puzzle,
+    puzzle: PuzzleRecord,
     /// The value of `tried` from which it is set again.
     due: u64,
 }
 
+/// A puzzle as the file has it, which a change to the wire must not alter.
+#[derive(Debug, Serialize, Deserialize)]
+struct PuzzleRecord {
+    moves: Moves,
+    tip: Option<Tip>,
+    task: Text,
+    answers: Vec<Column>,
+}
+
 impl Progress {
-    pub fn due(&self, skipped: &[Moves]) -> Option<&Puzzle> {
+    pub fn due(&self, skipped: &[Moves]) -> Option<Puzzle> {
         let due = self.missed.iter().filter(|missed| missed.due <= self.tried);
-        due.map(|missed| &missed.puzzle).find(|puzzle| !skipped.contains(&puzzle.moves))
+        let kept = due.map(|missed| &missed.puzzle).find(|puzzle| !skipped.contains(&puzzle.moves))?;
+        Some(Puzzle {
+            moves: kept.moves.clone(),
+            tip: kept.tip,
+            task: kept.task.clone(),
+            answers: kept.answers.clone(),
+        })
+    }
+
+    pub fn grade(&self, name: &Name) -> u8 {
+        self.grades.get(&name.to_lowercase()).map_or(0, |&grade| grade.min(Puzzle::HARDEST))
     }
 
     pub fn has_studied(&self, round: &Moves) -> bool {
@@ -44,13 +65,19 @@ impl Progress {
         self.studied.insert(round);
     }
 
-    pub fn note_first_try(&mut self, puzzle: &Puzzle, is_right: bool) {
+    pub fn note_first_try(&mut self, name: &Name, puzzle: &Puzzle, is_right: bool) {
+        let grade = self.grade(name).saturating_add_signed(if is_right { 1 } else { -1 });
+        self.grades.insert(name.to_lowercase(), grade.min(Puzzle::HARDEST));
         self.tried = self.tried.saturating_add(1);
         self.missed.retain(|missed| missed.puzzle.moves != puzzle.moves);
         if is_right {
             return;
         }
-        self.missed.push(Missed { puzzle: puzzle.clone(), due: self.tried.saturating_add(PUZZLES_BETWEEN) });
+        let Puzzle { moves, tip, task, answers } = puzzle.clone();
+        self.missed.push(Missed {
+            puzzle: PuzzleRecord { moves, tip, task, answers },
+            due: self.tried.saturating_add(PUZZLES_BETWEEN),
+        });
         match self.misses.iter_mut().find(|(tip, _)| Some(*tip) == puzzle.tip) {
             Some((_, misses)) => *misses = misses.saturating_add(1),
             None => self.misses.extend(puzzle.tip.map(|tip| (tip, 1))),
@@ -82,26 +109,24 @@ mod tests {
     use super::*;
 
     fn puzzle(moves: &str, tip: Tip) -> Puzzle {
-        let mut puzzle = Puzzle::default();
-        puzzle.moves = moves.parse().unwrap();
-        puzzle.tip = Some(tip);
-        puzzle
+        Puzzle { moves: moves.parse().unwrap(), tip: Some(tip), ..Puzzle::default() }
     }
 
     #[test]
     fn a_missed_puzzle_comes_back_later_until_it_is_solved() {
-        let mut progress = Progress::default();
+        let (mut progress, ann): (_, Name) = (Progress::default(), "Ann".parse().unwrap());
         let hard = puzzle("4", Tip::Block);
         for is_right in [false, false] {
-            progress.note_first_try(&hard, is_right);
+            progress.note_first_try(&ann, &hard, is_right);
             for moves in ["1", "2", "3"] {
                 assert_eq!(progress.due(&[]), None);
-                progress.note_first_try(&puzzle(moves, Tip::Centre), true);
+                progress.note_first_try(&ann, &puzzle(moves, Tip::Centre), true);
             }
-            assert_eq!(progress.due(&[]), Some(&hard));
+            assert_eq!(progress.due(&[]), Some(hard.clone()));
         }
-        progress.note_first_try(&hard, true);
+        progress.note_first_try(&ann, &hard, true);
         assert!(progress.missed.is_empty());
         assert_eq!(progress.most_missed(), Some((Tip::Block, 2)));
+        assert_eq!(["ann", "Bob"].map(|name| progress.grade(&name.parse().unwrap())), [6, 0]);
     }
 }

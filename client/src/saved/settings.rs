@@ -2,6 +2,8 @@
 
 use std::mem::discriminant;
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use four_protocol::{HostId, Level, Name};
 use serde::{Deserialize, Serialize};
@@ -10,7 +12,6 @@ use super::folder::{Saved, write_json};
 use crate::backend::HostOptions;
 
 const FILE: &str = "settings.json";
-const FORMER_NAMES_KEPT: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -22,17 +23,21 @@ pub struct Settings {
     /// For hosting and joining from the home screen.
     pub table: Option<Name>,
     pub hosting: HostOptions,
-    pub level: Level,
+    /// The usual player's.
+    level: Level,
+    /// Those of other names, in small letters.
+    other_levels: BTreeMap<String, Level>,
     pub animation: bool,
     pub bell: bool,
     pub reactions: bool,
     pub plain: bool,
+    /// The full screen draws with ASCII only.
+    pub ascii: bool,
+    pub mouse: bool,
     /// The opponent sees which column this player aims at.
     pub shares_aim: bool,
     /// Of the host that was joined last, for networks that block discovery.
     pub last_address: Option<String>,
-    /// What the player was called before, so that their records against the computer stay theirs.
-    pub former_names: Vec<Name>,
     /// The latest of each kind, the newest first.
     pub recent: Vec<Activity>,
 }
@@ -53,23 +58,47 @@ impl Default for Settings {
             partner: None,
             table: None,
             hosting: HostOptions::default(),
-            level: Level::new(2).unwrap_or(Level::FIRST),
+            level: Level::AUTO,
+            other_levels: BTreeMap::new(),
             animation: true,
             bell: true,
             reactions: true,
             plain: false,
+            ascii: false,
+            mouse: true,
             shares_aim: true,
             last_address: None,
-            former_names: Vec::new(),
             recent: Vec::new(),
         }
     }
 }
 
 impl Settings {
+    /// The one at which `name` last played the computer. A new name starts at auto.
+    pub fn level_of(&self, name: &Name) -> Level {
+        if name.is_same_as(&self.player_name()) {
+            return self.level;
+        }
+        self.other_levels.get(&name.to_lowercase()).copied().unwrap_or(Level::AUTO)
+    }
+
+    pub fn set_level(&mut self, name: &Name, level: Level) {
+        if name.is_same_as(&self.player_name()) {
+            self.level = level;
+        } else {
+            self.other_levels.insert(name.to_lowercase(), level);
+        }
+    }
+
     pub fn player_name(&self) -> Name {
-        let login = ["USER", "LOGNAME", "USERNAME"].into_iter().find_map(|variable| std::env::var(variable).ok());
-        self.name.clone().unwrap_or_else(|| Name::fitted(&login.unwrap_or_default(), ""))
+        self.known_name().unwrap_or_else(|| Name::fitted("Player", ""))
+    }
+
+    /// The name that the player chose, or else a login name that will do.
+    pub fn known_name(&self) -> Option<Name> {
+        let logins = ["USER", "LOGNAME", "USERNAME"].into_iter().filter_map(|variable| std::env::var(variable).ok());
+        let mut names = logins.filter(|login| !login.trim().is_empty()).map(|login| Name::fitted(&login, ""));
+        self.name.clone().or_else(|| names.find(Name::is_visible))
     }
 
     pub fn partner_name(&self) -> Name {
@@ -88,9 +117,6 @@ impl Settings {
                 name.clone_from(&new);
             }
         }
-        self.former_names.retain(|former| *former != old);
-        self.former_names.insert(0, old);
-        self.former_names.truncate(FORMER_NAMES_KEPT);
     }
 
     pub fn remember(&mut self, activity: Activity) {

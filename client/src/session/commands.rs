@@ -1,13 +1,116 @@
 //! Everything that a player can do in a game besides dropping a disc. Keys, typed words, the key bar, the menu and
 //! the help all come from this one table.
 
-use four_protocol::{Reaction, Request, RequestKind, State, Suggestion};
+use four_protocol::{OwnerAction, Reaction, Request, RequestKind, Suggestion};
 
 use super::actions::*;
-use super::command::{Command, Group};
-use super::next::{Exit, Next, Panel};
-use super::state::Session;
+use super::confirmation::*;
+use super::{Exit, Next, Panel, Session};
 use crate::table_view::Mode;
+use crate::text::questions::Question;
+use crate::text::table;
+
+pub struct Command {
+    pub name: &'static str,
+    /// Where several commands share a key or a word, the first that is available gets it.
+    pub key: Option<char>,
+    /// The line mode's help shows the first.
+    pub words: &'static [&'static str],
+    pub help: &'static str,
+    pub group: Group,
+    /// Its key and a word, for the few that the key bar shows.
+    pub in_key_bar: Option<(&'static str, &'static str)>,
+    /// The request that the host must be willing to take.
+    needs: Option<RequestKind>,
+    /// It has an answer of its own also in a mode that does not list it.
+    answers_anywhere: bool,
+    /// Whether it is of any use now, if the host would take it.
+    applies: fn(&Session) -> bool,
+    question_first: fn(&Session) -> Option<Question>,
+    run: fn(&mut Session) -> Next,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Group {
+    Round,
+    /// Only over the network, as are the next three.
+    Offers,
+    Reactions,
+    Tables,
+    /// For the player whose process is the host.
+    Hosting,
+    /// Only against the computer.
+    Computer,
+    /// Only in line mode, where nothing can be seen.
+    Reading,
+    Program,
+}
+
+impl Group {
+    pub const ALL: [Self; 8] = [
+        Self::Round,
+        Self::Computer,
+        Self::Offers,
+        Self::Reading,
+        Self::Tables,
+        Self::Hosting,
+        Self::Reactions,
+        Self::Program,
+    ];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Round => "The round",
+            Self::Computer => "The computer",
+            Self::Offers => "Offers",
+            Self::Reading => "Reading the board",
+            Self::Tables => "People and tables",
+            Self::Hosting => "Your own host",
+            Self::Reactions => "Reactions",
+            Self::Program => "The program",
+        }
+    }
+
+    pub fn is_in(self, mode: Mode) -> bool {
+        match self {
+            Self::Round | Self::Reading | Self::Program => true,
+            Self::Offers | Self::Reactions | Self::Tables | Self::Hosting => mode == Mode::Network,
+            Self::Computer => mode == Mode::Computer,
+        }
+    }
+}
+
+impl Command {
+    /// On a full screen. Single reactions have a menu of their own, and the board can be seen.
+    pub fn is_listed(&self) -> bool {
+        self.group != Group::Reading && (self.group != Group::Reactions || self.key.is_some())
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+
+    pub fn is_available(&self, session: &Session) -> bool {
+        let needs_host = self.needs.is_some() || self.group == Group::Tables;
+        self.group.is_in(session.view.mode)
+            && (session.is_connected() || !needs_host)
+            && self.needs.is_none_or(|kind| session.view.can(kind))
+            && (self.applies)(session)
+    }
+
+    /// One that is not available runs too, so that the host can say why not.
+    pub fn start(&self, session: &mut Session) -> Next {
+        if !self.answers_anywhere && !self.group.is_in(session.view.mode) {
+            return Next::refusal(if self.group == Group::Computer {
+                table::COMPUTER_ONLY
+            } else {
+                table::NETWORK_ONLY
+            });
+        }
+        let question = if (self.applies)(session) { (self.question_first)(session) } else { None };
+        session.after_confirming(question, self.run)
+    }
+}
 
 const DEFAULTS: Command = Command {
     name: "",
@@ -19,199 +122,217 @@ const DEFAULTS: Command = Command {
     needs: None,
     answers_anywhere: false,
     applies: |_| true,
-    asks_first: |_| None,
+    question_first: |_| None,
     run: |_| Next::Nothing,
 };
 const REACTION: Command =
     Command { group: Group::Reactions, needs: Some(RequestKind::React), help: "say so", ..DEFAULTS };
+const AT_A_HOST: Command = Command { group: Group::Tables, ..DEFAULTS };
 
-#[rustfmt::skip]
-pub const COMMANDS: &[Command] = &[
-    Command {
+/// Defines a constant for each command, and [`COMMANDS`], which lists them in this order.
+macro_rules! commands {
+    ($($constant:ident { $($fields:tt)* })*) => {
+        $(pub const $constant: Command = Command { $($fields)* };)*
+        pub const COMMANDS: &[Command] = &[$($constant),*];
+    };
+}
+
+commands! {
+    AGREE {
         name: "Agree", key: Some('y'), words: &["yes", "y"], help: "accept the open offer",
         group: Group::Offers, answers_anywhere: true, needs: Some(RequestKind::Answer),
         applies: |session| session.view.is_offer_for_me(),
         run: |session| session.answer(true), ..DEFAULTS
-    },
-    Command {
+    }
+    DECLINE {
         name: "Decline", key: Some('n'), words: &["no", "n"], help: "say no to the open offer",
-        group: Group::Offers, answers_anywhere: true, needs: Some(RequestKind::Answer),
-        applies: |session| session.view.is_offer_for_me(),
-        run: |session| session.answer(false), ..DEFAULTS
-    },
-    Command {
-        name: "Withdraw", key: Some('n'), words: &["no", "n", "withdraw"], help: "take back your own offer",
-        group: Group::Offers, answers_anywhere: true, needs: Some(RequestKind::Answer),
-        applies: |session| session.view.is_my_offer(),
-        run: |session| session.answer(false), ..DEFAULTS
-    },
-    Command {
+        run: |session| session.answer(false), ..AGREE
+    }
+    WITHDRAW {
+        name: "Withdraw", words: &["no", "n", "withdraw"], help: "take back your own offer",
+        applies: |session| session.view.is_my_offer(), ..DECLINE
+    }
+    UNDO {
         name: "Undo", key: Some('u'), words: &["undo", "u"], help: "take back the last move",
-        in_key_bar: Some(("u", "undo")),
-        needs: Some(RequestKind::Undo),
+        in_key_bar: Some(("u", "undo")), needs: Some(RequestKind::Undo),
         applies: |session| has_discs(session, discs_to_undo(&session.view)),
         run: |session| undo(session, discs_to_undo(&session.view)), ..DEFAULTS
-    },
-    Command {
-        name: "Undo my move", key: Some('U'), words: &["undo mine"], help: "go back to your own last move",
+    }
+    UNDO_MINE {
+        name: "Undo my move", key: Some('U'), words: &["undo mine"], help: "back to your own last move",
         needs: Some(RequestKind::Undo),
-        applies: |session| has_discs(session, discs_to_my_move(&session.view)) && session.view.mode != Mode::Computer,
+        applies: |session| has_discs(session, discs_to_my_move(&session.view)) && !session.view.is_against_computer(),
         run: |session| undo(session, discs_to_my_move(&session.view)), ..DEFAULTS
-    },
-    Command {
-        name: "Hint", key: Some('h'), words: &["hint", "h"], help: "ask the engine for a good move",
-        in_key_bar: Some(("h", "hint")),
-        needs: Some(RequestKind::Hint),
+    }
+    HINT {
+        name: "Hint", key: Some('h'), words: &["hint", "h"], help: "ask for a good move",
+        in_key_bar: Some(("h", "hint")), needs: Some(RequestKind::Hint),
         run: |session| session.ask(Request::Hint { rev: session.state().rev }), ..DEFAULTS
-    },
-    Command {
-        name: "New round", key: Some('r'), words: &["new", "new round", "rematch", "r"], help: "start again",
-        needs: Some(RequestKind::NewRound), asks_first: before_wiping,
+    }
+    NEW_ROUND {
+        name: "New round", key: Some('r'), words: &["new", "new round", "r"], help: "start again",
+        needs: Some(RequestKind::NewRound), question_first: before_wiping,
         run: |session| new_round(session, false), ..DEFAULTS
-    },
-    Command {
-        name: "Swap seats", key: Some('R'), words: &["swap"], help: "a new round that the other player starts",
-        needs: Some(RequestKind::NewRound), asks_first: before_wiping,
-        applies: |session| session.state().contest.is_none(),
-        run: |session| new_round(session, true), ..DEFAULTS
-    },
-    Command {
-        name: "Review", key: Some('v'), words: &["review"], help: "see why the round ended so, and try again",
-        needs: Some(RequestKind::Review), run: review, ..DEFAULTS
-    },
-    Command {
+    }
+    SWAP {
+        name: "Swap seats", key: Some('R'), words: &["swap"], help: "a new round; the other starts",
+        applies: |session| session.state().match_score.is_none(),
+        run: |session| new_round(session, true), ..NEW_ROUND
+    }
+    REVIEW {
+        name: "Review", key: Some('v'), words: &["review"], help: "see why the round ended so",
+        applies: |session| session.state().is_over(), run: review, ..DEFAULTS
+    }
+    RESIGN {
         name: "Resign", key: Some('x'), words: &["resign"], help: "give up this round",
-        needs: Some(RequestKind::Resign), asks_first: before_resigning, run: resign, ..DEFAULTS
-    },
-    Command {
-        name: "Match or clock", words: &["match", "clock"], help: "play a best-of-N, against the clock, or both",
+        needs: Some(RequestKind::Resign), question_first: before_resigning, run: resign, ..DEFAULTS
+    }
+    TERMS {
+        name: "Match or clock", key: Some('k'), words: &["match", "clock"], help: "best of N, on time, or both",
         needs: Some(RequestKind::Match),
-        applies: |session| session.view.surely_can(RequestKind::Match) && !session.surroundings.is_practice,
-        run: |_| Next::Open(Panel::Terms), ..DEFAULTS
-    },
-    Command {
-        name: "Change level", words: &["level"], help: "each level keeps its own game and record",
-        group: Group::Computer, run: |_| Next::Open(Panel::Levels), ..DEFAULTS
-    },
-    Command {
-        name: "Continue a game", words: &["continue"], help: "go on here with your game from another host",
-        group: Group::Offers, answers_anywhere: true, needs: Some(RequestKind::Continue),
-        applies: |session| session.carried.is_some(),
-        run: continue_game, ..DEFAULTS
-    },
-    Command {
-        name: "Forbid hints", key: Some('H'), words: &["hints off"], help: "for both players at this table",
+        applies: |session| !session.is_practice, run: choose_terms, ..DEFAULTS
+    }
+    FORBID_HINTS {
+        name: "Forbid hints", key: Some('H'), words: &["hints off"], help: "for both players here",
         needs: Some(RequestKind::AllowHints),
         applies: |session| session.state().hints,
         run: |session| allow_hints(session, false), ..DEFAULTS
-    },
-    Command {
-        name: "Allow hints", key: Some('H'), words: &["hints on"], help: "for both players at this table",
-        needs: Some(RequestKind::AllowHints),
+    }
+    ALLOW_HINTS {
+        name: "Allow hints", words: &["hints on"],
         applies: |session| !session.state().hints,
-        run: |session| allow_hints(session, true), ..DEFAULTS
-    },
-    Command {
-        name: "Back to your game", key: Some('g'), words: &["resume"], help: "go to your seat at another table",
-        group: Group::Tables, asks_first: before_leaving,
-        applies: |session| own_table(session).is_some(),
-        run: go_to_own_table, ..DEFAULTS
-    },
-    Command {
-        name: "Join your opponent", key: Some('g'), words: &["resume"], help: "go to the host that they run now",
+        run: |session| allow_hints(session, true), ..FORBID_HINTS
+    }
+    CONTINUE {
+        name: "Continue a game", words: &["continue"], help: "bring one from another host",
+        group: Group::Offers, answers_anywhere: true, needs: Some(RequestKind::Continue),
+        applies: |session| session.carried.is_some(), question_first: before_continuing, run: continue_game, ..DEFAULTS
+    }
+    JOIN_OPPONENT {
+        name: "Join your opponent", key: Some('g'), words: &["resume"], help: "at the host where they wait",
         group: Group::Offers, answers_anywhere: true,
-        applies: |session| session.opponent_hosts.is_some(),
-        run: follow_opponent, ..DEFAULTS
-    },
-    Command {
-        name: "Host the game here", words: &["host"], help: "if its host has gone; your opponent then joins you",
-        group: Group::Offers,
-        applies: |session| stranded_with(session).is_some(),
-        run: host_here, ..DEFAULTS
-    },
-    Command {
-        name: "Play someone else", key: Some('p'), words: &["play"], help: "find an opponent; this game is kept",
-        group: Group::Tables, asks_first: before_leaving, run: play_someone_else, ..DEFAULTS
-    },
-    Command {
-        name: "Ask for a seat", key: Some('s'), words: &["seat"], help: "a free one, an absent player's, or your own",
-        group: Group::Tables, needs: Some(RequestKind::Claim),
-        run: |session| session.ask(Request::Claim { seat: seat_to_ask_for(session) }), ..DEFAULTS
-    },
-    Command {
-        name: "Free the other seat", words: &["send away"], help: "if you have not played its absent holder",
-        group: Group::Tables,
-        applies: |session| session.view.surely_can(RequestKind::SendAway),
-        run: |session| session.ask(Request::SendAway { rev: session.state().rev }), ..DEFAULTS
-    },
-    Command {
-        name: "Tables", key: Some('t'), words: &["tables"], help: "see who plays where, and go there",
-        group: Group::Tables,
-        run: |session| session.list_tables().and(Next::Open(Panel::Tables)), ..DEFAULTS
-    },
-    Command {
-        name: "Invite", key: Some('i'), words: &["invite"], help: "show how a friend or a phone joins",
-        group: Group::Tables, answers_anywhere: true, run: |_| Next::Open(Panel::Invitation), ..DEFAULTS
-    },
-    Command {
-        name: "React", key: Some('e'), help: "say good move, oops or good game",
+        applies: |session| session.sighting.is_some(), question_first: before_leaving_host, run: join_opponent, ..DEFAULTS
+    }
+    HOST_HERE {
+        name: "Host the game here", key: Some('g'), words: &["host"], help: "if its host has gone",
+        group: Group::Offers, applies: is_stranded, run: host_here, ..DEFAULTS
+    }
+    YOUR_GAME {
+        name: "Back to your game", key: Some('g'), words: &["resume"], help: "at another table",
+        applies: |session| Way::OtherTable.best(session).is_some(),
+        run: |session| Way::OtherTable.follow(session), ..AT_A_HOST
+    }
+    SEAT {
+        name: "Take a seat", key: Some('s'), words: &["seat"], help: "a free one, or your own",
+        applies: |session| Way::Seat.best(session).is_some(),
+        run: |session| Way::Seat.follow(session), ..AT_A_HOST
+    }
+    PLAY {
+        name: "Play someone else", key: Some('p'), words: &["play"], help: "your game here is kept",
+        run: |session| Way::NewOpponent.follow(session), ..AT_A_HOST
+    }
+    PLAY_COMPUTER {
+        name: "Play the computer", key: Some('c'), words: &["computer"], help: "until a person comes",
+        run: |_| Next::Open(Panel::Levels), ..AT_A_HOST
+    }
+    LEVEL {
+        name: "Change level", key: Some('c'), words: &["level"], help: "each keeps its own score",
+        group: Group::Computer, run: |_| Next::Open(Panel::Levels), ..DEFAULTS
+    }
+    INVITE {
+        name: "Invite", key: Some('i'), words: &["invite"], help: "how a friend or phone joins",
+        answers_anywhere: true, run: invite, ..AT_A_HOST
+    }
+    TABLES {
+        name: "Tables", key: Some('t'), words: &["tables"], help: "who plays where",
+        run: |session| session.list_tables().and(Next::Open(Panel::Tables)), ..AT_A_HOST
+    }
+    SEND_AWAY {
+        name: "Free the other seat", words: &["send away"], help: "if no disc was dropped",
+        needs: Some(RequestKind::SendAway),
+        run: |session| session.ask(Request::SendAway { rev: session.state().rev }), ..AT_A_HOST
+    }
+    FORGET_DEVICES {
+        name: "Forget my other devices", words: &["forget devices"], help: "at this host",
+        needs: Some(RequestKind::ForgetDevices), question_first: before_forgetting_devices, run: forget_devices, ..AT_A_HOST
+    }
+    GUESTS {
+        name: "Your host", key: Some('o'), words: &["guests"], help: "who is here, and who may be",
+        group: Group::Hosting, applies: |session| session.guests.is_some(),
+        run: |session| session.manage(OwnerAction::Look).and(Next::Open(Panel::Guests)), ..DEFAULTS
+    }
+    MAKE_PRIVATE {
+        name: "Make it private", key: None, words: &["private"], help: "newcomers need a code",
+        applies: |session| session.guests.is_some() && !session.state().private,
+        run: |session| session.manage(OwnerAction::SetPrivate { private: true }), ..GUESTS
+    }
+    NEW_CODE {
+        name: "New code", key: None, words: &["new code"], help: "the old one stops working",
+        applies: |session| session.guests.is_some() && session.state().private,
+        run: |session| session.manage(OwnerAction::NewCode), ..GUESTS
+    }
+    MAKE_OPEN {
+        name: "Open it", words: &["open"], help: "to anyone on the network",
+        run: |session| session.manage(OwnerAction::SetPrivate { private: false }), ..NEW_CODE
+    }
+    REACT {
+        name: "React", key: Some('e'), help: "good move, oops or good game",
         run: |_| Next::Open(Panel::Reactions), ..REACTION
-    },
-    Command { name: "Good move", words: &["good move"], run: |session| react(session, Reaction::GoodMove), ..REACTION },
-    Command { name: "Oops", words: &["oops"], run: |session| react(session, Reaction::Oops), ..REACTION },
-    Command { name: "Good game", words: &["good game"], run: |session| react(session, Reaction::GoodGame), ..REACTION },
-    Command {
+    }
+    GOOD_MOVE {
+        name: "Good move", words: &["good move"], run: |session| react(session, Reaction::GoodMove), ..REACTION
+    }
+    OOPS {
+        name: "Oops", words: &["oops"], run: |session| react(session, Reaction::Oops), ..REACTION
+    }
+    GOOD_GAME {
+        name: "Good game", words: &["good game"], run: |session| react(session, Reaction::GoodGame), ..REACTION
+    }
+    MUTE {
         name: "Mute reactions", key: Some('m'), words: &["mute"], help: "hide what others say",
         group: Group::Reactions, answers_anywhere: true,
-        applies: |session| !session.muted,
-        run: |session| mute(session, true), ..DEFAULTS
-    },
-    Command {
-        name: "Show reactions", key: Some('m'), words: &["unmute"], help: "show what others say",
-        group: Group::Reactions, answers_anywhere: true,
-        applies: |session| session.muted,
-        run: |session| mute(session, false), ..DEFAULTS
-    },
-    Command {
-        name: "Board", words: &["board", "b"], help: "read out every column",
+        applies: |session| !session.muted, run: |session| mute(session, true), ..DEFAULTS
+    }
+    UNMUTE {
+        name: "Show reactions", words: &["unmute"], help: "show what others say",
+        applies: |session| session.muted, run: |session| mute(session, false), ..MUTE
+    }
+    BOARD {
+        name: "Board", words: &["board"], help: "read out every column",
         group: Group::Reading, run: |_| Next::Open(Panel::Board), ..DEFAULTS
-    },
-    Command {
+    }
+    LAST_MOVE {
         name: "Last move", words: &["last"], help: "say where the last disc landed",
         group: Group::Reading, run: |_| Next::Open(Panel::LastMove), ..DEFAULTS
-    },
-    Command {
+    }
+    TIME {
         name: "Time", words: &["time"], help: "say what is left on the clocks",
-        group: Group::Reading,
-        applies: |session| session.state().clock.is_some(),
+        group: Group::Reading, applies: |session| session.state().clock.is_some(),
         run: |_| Next::Open(Panel::Time), ..DEFAULTS
-    },
-    Command {
-        name: "Status", words: &["status", "score", "results"], help: "say whose turn it is, and the results",
+    }
+    STATUS {
+        name: "Status", words: &["status"], help: "say whose turn it is, and the results",
         group: Group::Reading, run: |_| Next::Open(Panel::Status), ..DEFAULTS
-    },
-    Command {
-        name: "Menu", key: Some('\t'), words: &["menu"], help: "list everything that you can do now",
-        in_key_bar: Some(("Tab", "menu")),
-        group: Group::Program, run: |_| Next::Open(Panel::Menu), ..DEFAULTS
-    },
-    Command {
+    }
+    MENU {
+        name: "Menu", key: Some('\t'), words: &["menu"], help: "what you can do now",
+        in_key_bar: Some(("Tab", "menu")), group: Group::Program, run: |_| Next::Open(Panel::Menu), ..DEFAULTS
+    }
+    HELP {
         name: "Help", key: Some('?'), words: &["help", "?"], help: "rules, tips and commands",
-        in_key_bar: Some(("?", "help")),
-        group: Group::Program, run: |_| Next::Open(Panel::Help), ..DEFAULTS
-    },
-    Command {
-        name: "Home screen", key: Some('b'), words: &["back", "home"], help: "leave; the game is saved",
-        group: Group::Program, asks_first: before_stopping_host,
-        applies: |session| session.surroundings.has_home,
-        run: go_home, ..DEFAULTS
-    },
-    Command {
-        name: "Quit", key: Some('q'), words: &["quit", "exit", "q"], help: "the game is saved",
-        in_key_bar: Some(("q", "quit")),
-        group: Group::Program, asks_first: before_stopping_host, run: |_| Next::Leave(Exit::Quit), ..DEFAULTS
-    },
-];
+        in_key_bar: Some(("?", "help")), group: Group::Program, run: |_| Next::Open(Panel::Help), ..DEFAULTS
+    }
+    HOME {
+        name: "Home screen", key: Some('b'), words: &["back"], help: "leave this game",
+        group: Group::Program, question_first: before_leaving_host,
+        applies: |session| session.has_home, run: go_home, ..DEFAULTS
+    }
+    QUIT {
+        name: "Quit", key: Some('q'), words: &["quit", "q"], help: "end the program",
+        in_key_bar: Some(("q", "quit")), group: Group::Program, question_first: before_leaving_host,
+        run: |_| Next::Leave(Exit::Quit), ..DEFAULTS
+    }
+}
 
 fn find(session: &Session, matches: impl Fn(&Command) -> bool) -> Option<&'static Command> {
     let candidates = || COMMANDS.iter().filter(|command| matches(command));
@@ -228,21 +349,22 @@ pub fn by_word(session: &Session, word: &str) -> Option<&'static Command> {
     find(session, |command| command.words.contains(&word))
 }
 
-/// The host's suggestions, with the commands that follow them. A command follows only the best of its kind.
-pub fn suggested(state: &State) -> Vec<(&Suggestion, &'static Command)> {
-    let mut pairs: Vec<(&Suggestion, &Command)> = Vec::new();
-    for suggestion in &state.suggestions {
-        let command = following(suggestion).filter(|new| pairs.iter().all(|(_, earlier)| earlier.name != new.name));
-        pairs.extend(command.map(|command| (suggestion, command)));
+/// The best of the host's suggestions for each key, in the host's order, with the command that follows it.
+pub fn suggested(session: &Session) -> Vec<(&Suggestion, &'static Command)> {
+    if session.view.mode != Mode::Network {
+        return Vec::new();
+    }
+    let mut pairs = Vec::new();
+    for suggestion in &session.state().suggestions {
+        let way = Way::of(suggestion);
+        let command = match way {
+            Way::OtherTable => &YOUR_GAME,
+            Way::Seat => &SEAT,
+            Way::NewOpponent => &PLAY,
+        };
+        if way.best(session) == Some(suggestion) {
+            pairs.push((suggestion, command));
+        }
     }
     pairs
-}
-pub fn following(suggestion: &Suggestion) -> Option<&'static Command> {
-    let key = match suggestion {
-        Suggestion::YourGame { .. } | Suggestion::OldSeat { .. } => 'g',
-        Suggestion::TakeSeat { .. } | Suggestion::AskForSeat { .. } => 's',
-        Suggestion::PlayWaiting { .. } | Suggestion::NewGame => 'p',
-        _ => return None,
-    };
-    COMMANDS.iter().find(|command| command.key == Some(key))
 }

@@ -1,35 +1,43 @@
 //! Takes in what the link reports, and says what the player should hear of it.
 
-use four_protocol::{Advice, COLUMNS, Kinship, OfferKind, Reply, State, Status};
+use four_protocol::{Reply, State, Status};
 
 use super::news::{self, News, Tone};
-use super::state::{Engine, LinkState, Session};
+use super::{Engine, Session};
 use crate::link::LinkEvent;
 use crate::table_view::{Mode, TableView};
-use crate::text::questions::Subject;
-use crate::text::{events, questions, table};
+use crate::text::{events, hosts, questions, table};
 
 impl Session {
     /// What to tell a player who has just come to this table.
     pub fn arrival(&self) -> Vec<News> {
         let mut heard = Vec::from_iter(news::on_arrival(&self.view));
-        heard.push(News::new(Tone::Play, table::introduction(&self.view)));
+        heard.push(News::new(Tone::Play, table::introduction(&self.view, self.detail)));
         heard
     }
 
     pub fn hear(&mut self, event: LinkEvent) -> Vec<News> {
         let heard = match event {
             LinkEvent::Reply(reply) => match *reply {
-                Reply::State(state) => self.hear_state(state),
+                Reply::State(state) => {
+                    let heard = self.hear_state(state);
+                    self.update_join();
+                    heard
+                }
                 other => Vec::from_iter(self.hear_reply(other)),
             },
-            LinkEvent::OpponentHosts(address) => {
-                self.opponent_hosts = Some(address);
+            LinkEvent::OpponentAt(sighting) => {
+                self.sighting = sighting;
                 Vec::new()
             }
+            // Its state follows.
+            LinkEvent::Rejoined => Vec::new(),
             LinkEvent::Lost(cause) | LinkEvent::Ended(cause) => Vec::from_iter(self.lose_link(cause)),
         };
-        let to_answer = self.state().offer.as_ref().filter(|_| self.is_offer_for_me()).map(|offer| offer.id);
+        let to_answer = match &self.state().offer {
+            Some(offer) if self.is_offer_for_me() => Some(offer.id),
+            _ => None,
+        };
         self.offer_guard.observe(to_answer, self.now);
         heard
     }
@@ -40,20 +48,25 @@ impl Session {
         self.outgoing.clear();
         self.view.pause_clock(self.now);
         let news = (self.lost() != Some(&cause)).then(|| News::new(Tone::Link, table::reconnecting(&cause)));
-        self.link = LinkState::Down(cause);
+        self.lost = Some(cause);
         news
     }
 
     fn hear_reply(&mut self, reply: Reply) -> Option<News> {
         let view = &self.view;
         match reply {
-            Reply::Done { id } => _ = self.pending.take_if(|pending| *pending == id),
+            Reply::Done { id } if self.pending == Some(id) => {
+                self.pending = None;
+                self.sent_disc = None;
+                return self.success.take().map(|text| News::new(Tone::Other, text));
+            }
             Reply::Error(refusal) => {
+                self.success = None;
                 self.engine = Engine::Idle;
                 return Some(News::new(Tone::Refusal, refusal.to_string()));
             }
             Reply::Notice { message } if self.engine != Engine::Stuck => {
-                if view.mode == Mode::Computer {
+                if view.is_against_computer() {
                     self.engine = Engine::Stuck;
                 }
                 return Some(News::new(Tone::Refusal, message.to_string()));
@@ -62,37 +75,41 @@ impl Session {
                 return Some(News::new(Tone::Other, table::reaction(view, by, reaction)));
             }
             Reply::Hinted { by } => return Some(News::new(Tone::Other, table::hinted(view, by))),
-            Reply::Thinking { .. } => self.engine = Engine::Busy,
-            Reply::Advice { rev, advice } if rev == view.state.rev => return Some(self.take_hint(advice)),
-            Reply::Hint { rev, hint } if rev == view.state.rev => {
-                return Some(self.take_hint(Advice::new(table::with_column(hint), [None; COLUMNS])));
+            Reply::Thinking => self.engine = Engine::Busy,
+            // A script gets one answer, and the same each time.
+            Reply::Hint { hint, .. } if !hint.is_exact() && self.is_scripted => {}
+            // It is no news, so it moves no cursor under the player's finger.
+            Reply::ExactHint { rev, hint } if rev == view.state.rev && view.hint.is_some() => {
+                self.view.hint = Some(hint)
+            }
+            Reply::Hint { rev, hint } | Reply::ExactHint { rev, hint } if rev == view.state.rev => {
+                self.engine = Engine::Idle;
+                return Some(News::new(Tone::Hint, table::hint(self.view.hint.insert(hint))));
             }
             Reply::Pointing { by, column } => self.view.aims[by.index()] = column,
-            Reply::Review(_) => self.engine = Engine::Idle,
             Reply::Tables { tables } => self.tables = tables,
+            Reply::Guests(list) => self.guest_list = Some(list),
             _ => {}
         }
         None
     }
 
-    fn take_hint(&mut self, advice: Advice) -> News {
-        self.engine = Engine::Idle;
-        News::new(Tone::Hint, table::hint(&self.view.hint.insert(advice).hint))
-    }
-
     fn hear_state(&mut self, state: State) -> Vec<News> {
-        let was_down = std::mem::replace(&mut self.link, LinkState::Up) != LinkState::Up;
-        self.opponent_hosts = None;
+        let was_down = self.lost.take().is_some();
+        let lost_disc = if was_down { self.lost_disc(&state) } else { None };
+        if was_down || state.rev != self.state().rev {
+            self.sent_disc = None;
+        }
         if state.table != self.state().table {
             self.view = TableView::new(self.view.mode, state, self.now);
-            self.carried = None;
             self.engine = Engine::Idle;
             self.confirmation = None;
             let offer = table::open_offer(&self.view).map(|text| News::new(Tone::Offer, text));
-            return self.arrival().into_iter().chain(offer).collect();
+            return lost_disc.into_iter().chain(self.arrival()).chain(offer).collect();
         }
         let before = std::mem::replace(&mut self.view.state, state);
         self.view.came_at = self.now;
+        self.view.silent_since = None;
         let has_moved_on = before.rev != self.state().rev;
         if has_moved_on || was_down || !self.view.has_both_players() {
             self.view.aims = [None, None];
@@ -108,27 +125,38 @@ impl Session {
         if was_down && self.view.mode == Mode::Network {
             heard.push(News::new(if has_moved_on { Tone::Other } else { Tone::Play }, events::CONNECTED_AGAIN));
         }
+        heard.extend(lost_disc);
+        let is_owner = self.guests.is_some();
+        if is_owner && before.code != self.state().code {
+            heard.push(News::new(Tone::Other, hosts::privacy(self.state())));
+        }
         heard.extend(self.make_way_for_offer(&before));
-        heard.extend(news::between(&before, &self.view, self.surroundings.detail));
+        heard.extend(news::between(&before, &self.view, self.detail));
         heard.extend(self.close_overtaken_confirmation());
         heard
+    }
+
+    /// `state` is the first after a lost link.
+    fn lost_disc(&self, state: &State) -> Option<News> {
+        let column = self.sent_disc?.column;
+        let before = self.state();
+        // It was this player's turn, so the next disc of the game can only be theirs.
+        let has_arrived = state.game == before.game && state.total_moves > before.total_moves;
+        (!has_arrived).then(|| News::new(Tone::Warning, table::disc_lost(column)))
     }
 
     /// The next "yes" answers whatever was asked last.
     fn make_way_for_offer(&mut self, before: &State) -> Option<News> {
         let is_newly_asked = self.is_offer_for_me() && before.offer != self.state().offer;
-        let closed = self.confirmation.take_if(|_| is_newly_asked)?;
-        if closed.question.subject == Subject::CarriedGame && !self.view.shows_offered_game() {
-            self.must_ask_to_continue = true;
+        if !is_newly_asked {
+            return None;
         }
-        let offered = self.state().offer.as_ref().map(|offer| &offer.kind);
-        let is_same_game = matches!((offered, &self.carried), (Some(OfferKind::Continue { game, .. }), Some(own)) if own.compare(game) == Kinship::Same);
-        let asks_the_same = is_same_game && closed.question.subject == Subject::CarriedGame;
+        let closed = self.confirmation.take()?;
         // A script has read the offer by the time it answers.
-        if !self.surroundings.is_scripted && !asks_the_same {
+        if !self.is_scripted {
             self.offer_guard.question_vanished(self.now);
         }
-        (closed.question.subject != Subject::CarriedGame).then(|| News::new(Tone::Other, closed.question.otherwise))
+        Some(News::new(Tone::Other, closed.question.otherwise))
     }
 
     fn close_overtaken_confirmation(&mut self) -> Option<News> {

@@ -1,11 +1,10 @@
 //! Picks what to tell the player about a new snapshot.
 
-use four_protocol::{Event, EventKind, OfferOutcome, Player, State};
+use four_protocol::{Event, EventKind, OfferKind, OfferOutcome, Player, State, Status};
 
-use crate::table_view::{Mode, TableView, is_behind};
-use crate::text::events;
+use crate::table_view::{Mode, TableView};
 use crate::text::grammar::Detail;
-use crate::text::{table, untold};
+use crate::text::{events, table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
@@ -39,30 +38,34 @@ pub fn on_arrival(view: &TableView) -> Option<News> {
         matches!(event.kind, EventKind::Left | EventKind::Returned | EventKind::Renamed | EventKind::Watchers { .. })
     };
     let last = view.state.events.iter().rev().find(|event| !is_presence(event))?;
-    let has_lapsed = matches!(last.kind, EventKind::OfferClosed { outcome: OfferOutcome::Lapsed, .. });
-    if has_lapsed && last.who.as_ref()?.you { stated(view, last, Detail::Brief) } else { None }
+    let has_lapsed = matches!(last.kind, EventKind::OfferClosed { outcome: OfferOutcome::Lapsed { .. }, .. });
+    if has_lapsed && last.who.as_ref()?.you { of_event(view, last, Detail::Brief) } else { None }
 }
 
 pub fn between(before: &State, view: &TableView, detail: Detail) -> Vec<News> {
     let now = &view.state;
-    let is_same_run = now.run.is_some() && now.run == before.run;
-    let last_seen = before.events.last().filter(|_| is_same_run).map_or(0, |event| event.seq);
-    let unseen = now.events.iter().filter(|event| event.seq > last_seen);
-    let is_whole_story = is_same_run && now.events.first().is_none_or(|first| first.seq <= last_seen.saturating_add(1));
-    let mut heard: Vec<News> = if is_whole_story {
-        unseen.filter_map(|event| stated(view, event, detail)).collect()
+    let mut heard = Vec::new();
+    if now.run == before.run {
+        let last_seen = before.events.last().map_or(0, |event| event.seq);
+        let mut unseen = now.events.iter().filter(|event| event.seq > last_seen);
+        let has_gap = now.events.first().is_some_and(|first| first.seq > last_seen.saturating_add(1));
+        if has_gap {
+            heard.extend(match unseen.find(|event| closes_offer_of(before, event)) {
+                Some(event) => of_event(view, event, detail),
+                None => offer_gone(before, now),
+            });
+            heard.extend(of_differences(before, view, detail));
+        } else {
+            heard.extend(unseen.filter_map(|event| of_event(view, event, detail)));
+        }
     } else {
-        let closing = unseen.filter(|_| is_same_run).find(|event| closes_offer_of(before, event));
-        let mut heard = Vec::from_iter(match closing {
-            Some(event) => stated(view, event, detail),
-            None => offer_gone(before, now),
-        });
-        heard.extend(shown(before, view, detail));
-        heard
-    };
+        heard.extend(offer_gone(before, now));
+        heard.extend(of_differences(before, view, detail));
+    }
     let is_other_game = before.game != now.game && before.you != now.you;
-    if before.you.is_some() != now.you.is_some() || (is_other_game && view.mode == Mode::Network) {
-        heard.push(News::new(Tone::Play, table::introduction(view)));
+    let has_new_part = before.watching != now.watching && view.is_at_a_table();
+    if has_new_part || (is_other_game && view.mode == Mode::Network) {
+        heard.push(News::new(Tone::Play, table::introduction(view, detail)));
     }
     if !is_same_offer(before, now) {
         heard.extend(table::open_offer(view).map(|text| News::new(Tone::Offer, text)));
@@ -78,10 +81,18 @@ fn closes_offer_of(before: &State, event: &Event) -> bool {
     matches!(&event.kind, EventKind::OfferClosed { offer, .. } if before.offer.as_ref() == Some(offer))
 }
 
-fn stated(view: &TableView, event: &Event, detail: Detail) -> Option<News> {
+fn of_event(view: &TableView, event: &Event, detail: Detail) -> Option<News> {
     let tone = match &event.kind {
         // The open offer is told last, so that a question is the last thing heard.
         EventKind::Offered { offer } if view.state.offer.as_ref() == Some(offer) => return None,
+        // A copy of the game may be agreed to without a question, and `Continued` tells what came of it.
+        EventKind::Offered { offer } | EventKind::OfferClosed { offer, outcome: OfferOutcome::Agreed }
+            if matches!(offer.kind, OfferKind::Continue { .. }) =>
+        {
+            return None;
+        }
+        // A note says so for as long as the player waits.
+        EventKind::TermsSet { .. } if view.state.status == Status::Waiting => return None,
         EventKind::Dropped { .. }
         | EventKind::Undone { .. }
         | EventKind::RoundBegan { .. }
@@ -97,19 +108,20 @@ fn stated(view: &TableView, event: &Event, detail: Detail) -> Option<News> {
 }
 
 fn offer_gone(before: &State, now: &State) -> Option<News> {
-    let text = if before.run == now.run { untold::OFFER_GONE } else { untold::OFFER_LOST_TO_RESTART };
+    let text = if before.run == now.run { events::OFFER_GONE } else { events::OFFER_LOST_TO_RESTART };
     (before.offer.is_some() && !is_same_offer(before, now)).then(|| News::new(Tone::Other, text))
 }
 
-fn shown(before: &State, view: &TableView, detail: Detail) -> Vec<News> {
+/// Where events are missing, the two snapshots are all that there is to go by.
+fn of_differences(before: &State, view: &TableView, detail: Detail) -> Vec<News> {
     let now = &view.state;
-    if is_behind(now, before) {
-        return vec![News::new(Tone::Warning, untold::WENT_BACK), News::new(Tone::Play, untold::BOARD_AS_IT_HAS_IT)];
+    if now.behind || before.game != now.game {
+        return vec![News::new(Tone::Play, events::BOARD_AS_IT_HAS_IT)];
     }
     let mut heard = Vec::new();
     if before.round == now.round && view.mode == Mode::Network {
         let tone = if before.status == now.status || before.rev != now.rev { Tone::Other } else { Tone::Play };
-        let changes = Player::all().filter_map(|player| untold::seat_change(before, now, player));
+        let changes = Player::all().filter_map(|player| events::seat_change(before, now, player));
         heard.extend(changes.map(|text| News::new(tone, text)));
     }
     if before.watchers != now.watchers {
@@ -119,7 +131,7 @@ fn shown(before: &State, view: &TableView, detail: Detail) -> Vec<News> {
         heard.push(News::new(Tone::Other, events::hints_set(now.hints)));
     }
     if before.rev != now.rev {
-        heard.extend(untold::board_changes(before, view, detail).into_iter().map(|text| News::new(Tone::Play, text)));
+        heard.extend(events::board_changes(before, view, detail).into_iter().map(|text| News::new(Tone::Play, text)));
     }
     heard
 }

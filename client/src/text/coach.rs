@@ -1,34 +1,52 @@
 //! The client's part of a review, a try or a puzzle. The reasons themselves are the engine's.
 
-use four_protocol::{Advice, Column, Moment, MomentKind, Player, Tip, TriedMove, Verdict};
+use std::cmp::Ordering;
+
+use four_protocol::{Column, Hint, Moment, MomentKind, Moves, Player, Puzzle, Tip, TriedMove, Value};
+use four_rules::{Board, Outcome};
 
 use super::grammar::{count, list};
 use super::help::TIPS;
 
-pub const KEY_MOVE: &str = "Key move.";
-pub const WELL_PLAYED: &str = "Well played.";
-pub const YOUR_MOVE: &str = "Your move.";
-pub const YOU_WIN: &str = "You win!";
-pub const RIGHT: &str = "Right!";
-pub const TOO_LATE: &str = "Best try, but too late.";
-pub const WRONG: &str = "Not that one.";
 pub const THINKING: &str = "The coach is thinking...";
-pub const NOTHING_TO_REVIEW: &str = "No disc was dropped, so there is nothing to review.";
 pub const NO_MOMENTS: &str = "The coach has no move to point out in this round.";
-pub const TRY_IS_OVER: &str = "This try has ended. Take it back to try another column.";
+pub const LINE_IS_OVER: &str = "This line has ended. Step back to try another column.";
 pub const NOTHING_TO_TAKE_BACK: &str = "You have no try to take back.";
 pub const CLOSED: &str = "The review is closed.";
 pub const COPIED: &str = "The moves are on the clipboard, if your terminal allows that.";
-pub const NO_PUZZLES: &str = "the engine has no puzzle to set";
 pub const MISSED_BEFORE: &str = "You missed this one before.";
-pub const FROM_THE_ENGINE: &str = "An easy one from the engine. Your own rounds make puzzles too.";
 
 pub fn from_own_round(summary: &str, date: &str, number: usize) -> String {
-    format!("Move {number} of your round on {date}. {summary}.")
+    format!("Move {number} of your round: {summary} ({date}).")
 }
 
-pub fn column_full(column: Column) -> String {
-    format!("Column {column} is full.")
+/// The last of `shown` moves, in the round's `own` line or in another.
+pub fn caption(line: &Moves, shown: usize, own: bool, names: &[String; 2]) -> String {
+    let Some(earlier) = shown.checked_sub(1) else { return "The empty board.".into() };
+    let of = if own { format!(" of {}", line.len()) } else { " of your line".into() };
+    format!("Move {shown}{of}: {}, column {}.", names[Player::after(earlier).index()], line[earlier])
+}
+
+/// How a board stands, with a hint for the side on turn if there is one.
+pub fn standing(board: &Board, hint: Option<&Hint>, names: &[String; 2]) -> String {
+    let mover = &names[board.turn().index()];
+    match (board.outcome(), hint) {
+        (Some(Outcome::Won(winner)), _) => format!("{} has won.", names[winner.index()]),
+        (Some(Outcome::Drawn), _) => "The board is full: a draw.".into(),
+        (None, Some(hint)) => format!("{mover} to move. {}", hint.why),
+        (None, None) => format!("{mover} to move."),
+    }
+}
+
+/// In a word or three.
+pub fn judgement(tried: &TriedMove) -> &'static str {
+    match tried {
+        TriedMove { right: false, .. } => "Not that one.",
+        TriedMove { too_late: true, .. } => "Best try, but too late.",
+        TriedMove { lost: true, .. } => "That holds out.",
+        TriedMove { winner: Some(_), answer: None, .. } => "You win!",
+        _ => "Right!",
+    }
 }
 
 /// In two or three words.
@@ -44,20 +62,23 @@ pub fn kind(kind: MomentKind) -> &'static str {
         MomentKind::NoSafeMoves => "no safe moves",
         MomentKind::Centre => "off centre",
         MomentKind::WellPlayed => "well played",
-        _ => "hard to see",
+        MomentKind::Deep => "hard to see",
     }
 }
 
-/// `None` for a tip from a later version.
-pub fn tip(tip: Tip) -> Option<String> {
-    let place = [Tip::Centre, Tip::Block, Tip::DoubleThreat, Tip::LandingSpace, Tip::Diagonal]
-        .iter()
-        .position(|&known| known == tip)?;
-    Some(format!("Tip {}: {}", place + 1, TIPS[place]))
+pub fn tip(tip: Tip) -> String {
+    let number = match tip {
+        Tip::Centre => 1,
+        Tip::Block => 2,
+        Tip::DoubleThreat => 3,
+        Tip::LandingSpace => 4,
+        Tip::Diagonal => 5,
+    };
+    format!("Tip {number}: {}", TIPS[number - 1])
 }
 
-pub fn most_missed(missed: Tip, times: u64) -> Option<String> {
-    Some(format!("Missed most often ({}): {}", count(times, "time"), tip(missed)?))
+pub fn most_missed(missed: Tip, times: u64) -> String {
+    format!("Missed most often ({}): {}", count(times, "time"), tip(missed))
 }
 
 /// The moves that show what a moment leads to, for someone who cannot see them played.
@@ -68,9 +89,8 @@ pub fn line(moment: &Moment, names: &[String; 2]) -> Option<String> {
     (!moment.line.is_empty()).then(|| format!("It goes on: {}{ending}.", moves.collect::<Vec<_>>().join(", ")))
 }
 
-pub fn outlook(leader: Option<&str>, has_won: bool) -> String {
+pub fn outlook(leader: Option<&str>) -> String {
     match leader {
-        Some(leader) if has_won => format!("{leader} has won."),
         Some(leader) => format!("{leader} would win with perfect play."),
         None => "It would be a draw with perfect play.".into(),
     }
@@ -87,43 +107,25 @@ pub fn tried(tried: &TriedMove) -> String {
     format!("{}{}", tried.text, answer.unwrap_or_default())
 }
 
-pub fn solution(answers: &[Column]) -> String {
-    format!("Column {} does it.", list(answers, "or"))
-}
-
-/// What a hint says of one column.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Prospect {
-    Wins,
-    Draws,
-    /// It loses to perfect play, but not soon.
-    HoldsOut,
-    /// The opponent needs this many discs.
-    LosesIn(u8),
-}
-
-impl Prospect {
-    /// `None` for a full column.
-    pub fn of(advice: &Advice, column: Column) -> Option<Self> {
-        Some(match advice.hint.columns[column.index()]? {
-            Verdict::Win => Self::Wins,
-            Verdict::Draw => Self::Draws,
-            Verdict::Loss => advice.loses_within[column.index()].map_or(Self::HoldsOut, Self::LosesIn),
-        })
-    }
-}
-
-pub fn hint_columns(advice: &Advice) -> String {
-    let group = |title: &str, belongs: fn(Prospect) -> bool| {
-        let columns = list(Column::all().filter(|&column| Prospect::of(advice, column).is_some_and(belongs)), "and");
-        (!columns.is_empty()).then(|| format!("{title}: {columns}."))
+/// The value of every open column, the best first: "Column 4 wins in 3. Column 2 or 5 draws."
+pub fn hint_columns(hint: &Hint) -> String {
+    let values = hint.values();
+    let mut distinct: Vec<Value> = values.into_iter().flatten().collect();
+    distinct.sort();
+    distinct.dedup();
+    let sentence = |value: Value| {
+        let columns = Column::all().filter(|column| values[column.index()] == Some(value));
+        format!("Column {} {value}.", list(columns, "or"))
     };
-    let groups = [
-        group("Winning columns", |prospect| prospect == Prospect::Wins),
-        group("Drawing columns", |prospect| prospect == Prospect::Draws),
-        group("Losing only to long, perfect play", |prospect| prospect == Prospect::HoldsOut),
-        group("Losing soon", |prospect| matches!(prospect, Prospect::LosesIn(2..))),
-        group("Losing at once", |prospect| matches!(prospect, Prospect::LosesIn(..=1))),
-    ];
-    groups.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    distinct.into_iter().rev().map(sentence).collect::<Vec<_>>().join(" ")
+}
+
+/// How a set of puzzles went, and what the next will be like.
+pub fn set_summary(before: u8, after: u8) -> String {
+    let hardest = Puzzle::HARDEST;
+    match after.cmp(&before) {
+        Ordering::Greater => format!("You went up from grade {before} to grade {after} of {hardest}."),
+        Ordering::Equal => format!("You stay at grade {after} of {hardest}."),
+        Ordering::Less => format!("The next set is easier: grade {after} of {hardest}."),
+    }
 }

@@ -27,7 +27,7 @@ pub const TIPS: [&str; 5] = [
 pub const WHICH_KEYS: &str =
     "That key does nothing here. 1 to 7 drop a disc, with Shift on some keyboards; Tab lists the rest.";
 pub const WHICH_ANSWER: &str = "Press y for yes, or n for no.";
-pub const WHICH_IN_HELP: &str = "Up and Down scroll the help, and Esc closes it.";
+pub const WHICH_IN_HELP: &str = "Left and Right turn the page, and Esc closes it.";
 pub const NO_PASTING: &str = "Pasted text is never played.";
 pub const BOARD_HIDDEN: &str = "Press Esc to see the board first.";
 pub const WHICH_IN_MENU: &str = "That key does nothing here. Up and Down move, and Enter chooses.";
@@ -40,24 +40,13 @@ pub const BACK_IS_NO_UNDO: &str = "There is no screen to go back to. To take bac
 
 /// What the marks on the board mean.
 pub const MARKS: [&str; 4] = [
-    "A dot marks the last disc, and stars the winning line.",
+    "A diamond marks the last disc, and stars the winning line.",
     "A cross marks a disc that the open offer would take back.",
     "A hollow arrow shows where your opponent is aiming.",
-    "After a hint, each column says win, draw, holds (it loses only to long, perfect play), trap (it loses within four \
-     moves) or loses (at once).",
+    "After a hint, each column says whether it wins, draws or loses with perfect play, and in how many of the winner's \
+     moves. A small board writes +3, = and -9.",
 ];
 
-pub const DROPPING: [&str; 2] = [
-    "Press 1 to 7, or click a column. Or aim with Left, Right, Home and End, and drop with Enter or Space.",
-    "Tab lists everything else that you can do now.",
-];
 pub const OFFERED_BOARD: &str = "This is the board of the game that is offered. The offer needs its answer first.";
-pub const IN_REVIEW: &str = "1 to 7 try a column, and u takes it back. Enter plays a moment out again.";
-pub const IN_PUZZLE: &str = "1 to 7 try a column. Only your first try counts; h shows the solution.";
-
-pub const TRY_INSTEAD: &str = "Press 1-7 to try another.";
-pub const TRY_FROM_HERE: &str = "Press 1-7 to play on from here.";
-pub const TRY_AGAIN: &str = "Press u to take it back, and try another column.";
-pub const TRY_EARLIER: &str = "Press Esc and Left, and try an earlier move.";
-pub const PLAY_ON: &str = "Play on against the coach, or press u to take it back.";
-pub const NEXT_PUZZLE: &str = "Press n for the next puzzle.";
+pub const IN_REVIEW: &str = "1 to 7 move for the side on turn, or answer the coach's question. u takes that back.";
+pub const IN_PUZZLE: &str = "1 to 7 try a column. Only your first try counts; h shows the answer.";

@@ -1,18 +1,16 @@
-//! Sentences about hosts: losing one, finding one, and their copies.
+//! Sentences about hosts: finding one, its tables and its guests.
 
 use std::fmt::Display;
 use std::net::SocketAddr;
 
-use four_protocol::{Hello, Name, TableSummary};
+use four_protocol::{GuestSummary, Hello, Name, Seat, State, Status, Suggestion, SuggestionKind, TableSummary};
 
-use super::grammar::{count, list};
+use super::grammar::{count, distinct, list};
+use super::table::absence;
 
-pub const STOPPED: &str = "The host has stopped.";
-pub const LINK_DOWN: &str = "The link is down.";
-pub const ANOTHER_HOST: &str = "Another host has that address now.";
-pub const RESUMED_ELSEWHERE: &str = "Your seat was resumed elsewhere.";
-pub const STILL_HOSTING: &str =
-    "Your seat was resumed elsewhere, but this is still the host. The list of tables leads back.";
+pub const OWNER_ONLY: &str = "That is for the player who hosts.";
+pub const CODE_NEEDED: &str = "This host is private. Your friend also needs its code, from whoever hosts.";
+pub const NO_GUESTS: &str = "No guest is here.";
 pub const LOOKING: &str = "Looking for hosts on this network...";
 pub const TYPE_ADDRESS: &str = "Type the address that the host's screen shows.";
 pub const NONE_FOUND: &str = "No host was found. It may not be running, or be on another network, or a firewall or a guest \
@@ -20,25 +18,45 @@ pub const NONE_FOUND: &str = "No host was found. It may not be running, or be on
 pub const TWINS_LISTED: &str =
     "Two hosts here run from copies of one data folder. Their owners should stop one, or the games will drift apart.";
 
-pub fn silent(address: &impl Display) -> String {
-    format!("That host does not answer at {address}, and was not found elsewhere.")
-}
-
-pub fn replaced(address: &impl Display) -> String {
-    format!("A different host now has the address {address}, and yours was not found elsewhere.")
-}
-
-pub fn stale_copy(address: &impl Display) -> String {
-    format!("A copy of the host runs at {address}, but lacks some of your game, so you stay here.")
-}
-
 pub fn twin(address: SocketAddr) -> String {
     format!("A copy of this host is running at {address}. Stop one of them, or your games will drift apart.")
 }
 
-/// `how` is what the player does to go there, such as "Press g".
-pub fn opponent_hosts(opponent: &str, address: &impl Display, how: &str) -> String {
-    format!("{opponent} now hosts at {address}. {how} to go there, and bring your game.")
+pub fn unannounced(cause: &str) -> String {
+    format!("This host cannot announce itself, so friends must type its address ({cause}).")
+}
+
+/// `how` is what the player does, such as "press g".
+pub fn opponent_waits(opponent: &str, address: &impl Display, how: &str) -> String {
+    format!("{opponent} waits for you at {address}. To go there with your game, {how}.")
+}
+
+pub fn last_host_is_back(address: &impl Display, how: &str) -> String {
+    format!("This game's last host is back at {address}. To go there, {how}.")
+}
+
+pub fn may_host_here(how: &str) -> String {
+    format!("To go on with the game on this machine, {how}.")
+}
+
+pub fn looking_for(opponent: &str, how_to_invite: &str) -> String {
+    format!("{opponent} only has to choose Resume. To invite a phone, {how_to_invite}.")
+}
+
+/// For the host's owner.
+pub fn privacy(state: &State) -> String {
+    match &state.code {
+        Some(code) => format!("Your host is private. The code is {code}."),
+        None => "Your host is open to anyone on the network.".into(),
+    }
+}
+
+pub fn guest(guest: &GuestSummary) -> String {
+    format!("{} at {}, from {}", if guest.seated { "plays" } else { "watches" }, guest.table, guest.address)
+}
+
+pub fn removed(name: &Name) -> String {
+    format!("{name} was removed.")
 }
 
 /// Leads with whoever waits.
@@ -59,4 +77,41 @@ pub fn company(hello: &Hello, tables: &[TableSummary]) -> String {
         (names, _) if names.len() <= NAMED => format!("{} are waiting", list(names, "and")),
         (names, _) => format!("{} players are waiting", names.len()),
     }
+}
+
+/// Who sits there, the score, and how far they are.
+pub fn describe_table(table: &TableSummary) -> String {
+    let placed = |name: &str, seat: &Seat| absence(seat).map_or(name.into(), |absence| format!("{name} ({absence})"));
+    let mut parts = match &table.players {
+        [Some(one), Some(two)] => {
+            let [first, second] = distinct([&one.name, &two.name]);
+            vec![format!("{} v {}", placed(&first, one), placed(&second, two)), format!("{}-{}", one.wins, two.wins)]
+        }
+        [Some(only), None] | [None, Some(only)] if only.online => vec![format!("{} is waiting", only.name)],
+        [Some(only), None] | [None, Some(only)] => vec![placed(&only.name, only), "a seat is free".into()],
+        [None, None] => vec!["both seats are free".into()],
+    };
+    if table.draws > 0 {
+        parts.push(count(table.draws, "draw"));
+    }
+    match table.status {
+        Status::Playing => parts.push("under way".into()),
+        Status::Won | Status::Drawn => parts.push("finished".into()),
+        Status::Waiting => {}
+    }
+    if table.watchers > 0 {
+        parts.push(format!("{} watching", table.watchers));
+    }
+    parts.join(", ")
+}
+
+/// `how` is what the player does to follow it, such as "press p".
+pub fn suggestion(suggestion: &Suggestion, how: &str) -> String {
+    let news = match &suggestion.kind {
+        SuggestionKind::YourGame { opponent: name, waiting: true, .. } | SuggestionKind::PlayWaiting { name } => {
+            format!("{name} is waiting. ")
+        }
+        _ => String::new(),
+    };
+    format!("{news}{}: {how}.", suggestion.label)
 }

@@ -1,9 +1,9 @@
 //! What a player is asked before something that is hard to take back.
 
-use four_protocol::CarriedGame;
+use four_protocol::{CarriedGame, Name};
 
+use super::carried;
 use super::grammar::count;
-use super::rivalry;
 use super::table::opponent;
 use crate::table_view::TableView;
 
@@ -16,14 +16,17 @@ pub struct Question {
     /// What holds if the answer is not "yes".
     pub otherwise: &'static str,
     pub subject: Subject,
+    /// A script cannot answer a question that it does not expect, so it gets only those that the manual names.
+    pub is_for_scripts_too: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
     /// The question closes when the round ends.
     ThisRound,
-    StoppingTheHost,
-    CarriedGame,
+    /// Quitting once more is as plain as a yes.
+    LeavingTheHost,
+    Other,
 }
 
 pub fn resign(view: &TableView) -> Question {
@@ -33,6 +36,7 @@ pub fn resign(view: &TableView) -> Question {
         yes: "resign",
         otherwise: "You have not resigned.",
         subject: Subject::ThisRound,
+        is_for_scripts_too: true,
     }
 }
 
@@ -43,16 +47,26 @@ pub fn wipe_round() -> Question {
         yes: "new round",
         otherwise: "No new round was started.",
         subject: Subject::ThisRound,
+        is_for_scripts_too: false,
     }
 }
 
-pub fn leave_opponent(view: &TableView) -> Question {
+pub fn leave_table(view: &TableView) -> Question {
     Question {
         title: "Leave this round?",
         text: format!("{} is here. The game is kept, and the list of tables leads back to it.", opponent(&view.state)),
         yes: "leave",
         otherwise: "You stay at this table.",
         subject: Subject::ThisRound,
+        is_for_scripts_too: false,
+    }
+}
+
+pub fn leave_host(view: &TableView) -> Question {
+    Question {
+        text: format!("{} is here. The game is saved, and goes on when you come back.", opponent(&view.state)),
+        subject: Subject::LeavingTheHost,
+        ..leave_table(view)
     }
 }
 
@@ -63,23 +77,42 @@ pub fn stop_host(guests: usize) -> Question {
         text: format!("Leaving stops the host for {guests}. Every game is saved, and goes on when you host again."),
         yes: "stop",
         otherwise: "The host keeps running.",
-        subject: Subject::StoppingTheHost,
+        subject: Subject::LeavingTheHost,
+        is_for_scripts_too: true,
     }
 }
 
-/// Unless it `replaces` an earlier copy, the table's own game has to move.
-pub fn continue_game(game: &CarriedGame, replaces: bool) -> Question {
-    let discs = count(game.moves.len() as u64, "disc");
-    let own_game = if replaces { "" } else { " The game that is here now moves to another table." };
+pub fn continue_game(game: &CarriedGame, opponent: &str) -> Question {
     Question {
-        title: "Continue your game?",
-        text: format!(
-            "{}, with {discs} on the board. It goes on here if your opponent agrees.{own_game}",
-            rivalry::carried(game)
-        ),
+        title: "Continue this game?",
+        text: format!("{}. It goes on here if {opponent} agrees.", carried::summary(game)),
         yes: "continue",
-        otherwise: "That game is kept. \"Continue a game\" in the menu brings it here.",
-        subject: Subject::CarriedGame,
+        otherwise: "That game was not offered.",
+        subject: Subject::Other,
+        is_for_scripts_too: false,
+    }
+}
+
+pub fn remove(name: &Name, is_private: bool) -> Question {
+    let afterwards = if is_private { "The code changes." } else { "Only a private host keeps them out." };
+    Question {
+        title: "Remove this guest?",
+        text: format!("{name} is sent away, and must ask for their seats again. {afterwards}"),
+        yes: "remove",
+        otherwise: "Nobody was removed.",
+        subject: Subject::Other,
+        is_for_scripts_too: false,
+    }
+}
+
+pub fn forget_devices() -> Question {
+    Question {
+        title: "Forget your other devices?",
+        text: "Only this one keeps your seats at this host. The others must ask again.".into(),
+        yes: "forget",
+        otherwise: "Your devices stay as they are.",
+        subject: Subject::Other,
+        is_for_scripts_too: false,
     }
 }
 

@@ -1,9 +1,11 @@
 //! Sentences about a table as it stands.
 
-use four_protocol::{Discs, Hint, Name, Offer, OfferKind, Player, Reaction, Reason, Seat, State, Status, Watching};
+use four_protocol::{
+    Column, Discs, Hint, Level, Name, Offer, OfferKind, Player, Reaction, Reason, Seat, State, Status, Watching, Whose,
+};
 
-use super::grammar::distinct;
-use super::rivalry;
+use super::grammar::{Detail, distinct};
+use super::{carried, terms};
 use crate::table_view::{Mode, TableView};
 
 pub const NOT_YOUR_TURN: &str = "It is not your turn.";
@@ -16,6 +18,10 @@ pub const NO_OTHER_GAME: &str = "You have no other game to go back to. The list 
 pub const COMPUTER_ONLY: &str = "That is for games against the computer.";
 pub const NOBODY_CAN_JOIN: &str = "Nobody else can join this game.";
 pub const HOST_IS_THERE: &str = "That is for a game whose host has gone.";
+pub const ROUND_NOT_OVER: &str = "The review opens when the round is over.";
+pub const ALREADY_HERE: &str = "You are at that table.";
+pub const BEHIND: &str = "This table lacks the latest of the game, and waits until both agree on it.";
+pub const DEVICES_FORGOTTEN: &str = "Your other devices have lost your seats at this host.";
 pub const THINKING: &str = "The engine is thinking...";
 
 pub fn names(state: &State) -> [String; 2] {
@@ -52,8 +58,9 @@ pub fn absence(seat: &Seat) -> Option<&'static str> {
 pub fn standing(view: &TableView) -> String {
     let state = &view.state;
     match (state.status, state.turn, state.winner) {
+        _ if state.behind => "The game is on hold.".into(),
         (Status::Playing, Some(turn), _) if view.is_me(turn) => "Your turn.".into(),
-        (Status::Playing, Some(_), _) if view.mode == Mode::Computer => "The computer is thinking...".into(),
+        (Status::Playing, Some(_), _) if view.is_against_computer() => "The computer is thinking...".into(),
         (Status::Playing, Some(turn), _) => format!("{}'s turn.", name(state, turn)),
         (Status::Won, _, Some(winner)) if view.found_over => {
             let winner = if view.is_me(winner) { "you".into() } else { name(state, winner) };
@@ -63,6 +70,7 @@ pub fn standing(view: &TableView) -> String {
         (Status::Drawn, ..) if view.found_over => "This round is over: it was a draw.".into(),
         (Status::Drawn, ..) => "A draw: the board is full.".into(),
         _ if state.you.is_some() => "Waiting for an opponent.".into(),
+        _ if state.watching == Some(Watching::MayHaveSeat) => "Have you played here before?".into(),
         _ => "Waiting for players.".into(),
     }
 }
@@ -78,11 +86,11 @@ fn victory(view: &TableView, winner: Player) -> String {
 
 /// The result of a match, or match point.
 pub fn match_standing(view: &TableView) -> Option<String> {
-    let contest = view.state.contest.as_ref()?;
+    let score = view.state.match_score.as_ref()?;
     let object = |player| if view.is_me(player) { "you".into() } else { name(&view.state, player) };
-    match (contest.winner, &contest.match_point[..]) {
+    match (score.winner, &score.match_point[..]) {
         (Some(winner), _) => {
-            let [own, other] = [winner, winner.other()].map(|side| contest.wins[side.index()]);
+            let [own, other] = [winner, winner.other()].map(|side| score.wins[side.index()]);
             let wins = if view.is_me(winner) { "win" } else { "wins" };
             Some(format!("{} {wins} the match, {own}-{other}!", who(view, winner)))
         }
@@ -94,8 +102,8 @@ pub fn match_standing(view: &TableView) -> Option<String> {
 
 /// What a new round is called, once this one is over.
 pub fn next_round(view: &TableView) -> &'static str {
-    match &view.state.contest {
-        Some(contest) if contest.winner.is_none() => "next round",
+    match &view.state.match_score {
+        Some(score) if score.winner.is_none() => "next round",
         _ => "rematch",
     }
 }
@@ -106,8 +114,10 @@ pub fn reconnecting(cause: &str) -> String {
 
 /// A result that an undo has left standing.
 pub fn undone_result(view: &TableView) -> Option<String> {
-    let result = view.state.result.filter(|_| view.state.status == Status::Playing)?;
-    let what = match result.winner {
+    if view.state.status != Status::Playing {
+        return None;
+    }
+    let what = match view.state.result?.winner {
         Some(winner) if view.is_me(winner) => "Your win".into(),
         Some(winner) => format!("{}'s win", name(&view.state, winner)),
         None => "The draw".into(),
@@ -115,79 +125,94 @@ pub fn undone_result(view: &TableView) -> Option<String> {
     Some(format!("{what} stands until this round finishes again."))
 }
 
-/// What an offer asks, to follow "asks" or "offer".
-pub fn subject(view: &TableView, offer: &Offer) -> String {
+pub fn disc_on_its_way(column: Column) -> String {
+    format!("Your disc for column {column} is on its way.")
+}
+
+pub fn disc_lost(column: Column) -> String {
+    format!("Your disc for column {column} did not arrive.")
+}
+
+/// `asks` is "You ask" or "Bob asks". Whoever asks for a seat is only someone, until another person has agreed.
+pub fn asking(view: &TableView, offer: &Offer, asks: &str) -> String {
     let is_under_way = view.state.status == Status::Playing && !view.state.moves.is_empty();
-    match &offer.kind {
-        OfferKind::Match(terms) if is_under_way => format!("to end this round and play {}", rivalry::terms(*terms)),
-        OfferKind::Match(terms) => format!("to play {}", rivalry::terms(*terms)),
-        OfferKind::Continue { game, keeps_both: false } => format!("to continue a game: {}", rivalry::carried(game)),
+    let subject: String = match &offer.kind {
+        OfferKind::Seat { name, whose, opponent } => return claim(name, *whose, opponent.as_ref()),
+        OfferKind::Match(terms) if is_under_way => format!("to end this round and play {}", terms::describe(*terms)),
+        OfferKind::Match(terms) => format!("to play {}", terms::describe(*terms)),
+        OfferKind::Continue { game, keeps_both: false } => format!("to continue a game: {}", carried::summary(game)),
         OfferKind::Continue { game, keeps_both: true } => {
-            format!("to continue a game: {}. The one here moves to another table", rivalry::carried(game))
+            format!("to continue a game: {}. The one here moves to another table", carried::summary(game))
         }
-        OfferKind::NewRound { .. } if view.state.contest.as_ref().is_some_and(|contest| contest.winner.is_some()) => {
-            "for a rematch".into()
-        }
+        OfferKind::NewRound { .. } if view.state.match_winner().is_some() => "for a rematch".into(),
         OfferKind::Undo { discs: Discs::ONE } => "to undo the last disc".into(),
         OfferKind::Undo { .. } => "to undo the last two discs".into(),
         OfferKind::NewRound { swap: false } => "for a new round".into(),
         OfferKind::NewRound { swap: true } => "for a new round, seats swapped".into(),
         OfferKind::AllowHints { allow: true } => "to allow hints".into(),
         OfferKind::AllowHints { allow: false } => "to forbid hints".into(),
-        OfferKind::Seat { .. } if view.is_me(offer.by) => "for your seat and results".into(),
-        OfferKind::Seat { .. } => format!("for {}'s seat and results", name(&view.state, offer.by)),
-        _ => "for something that this version does not know".into(),
+    };
+    format!("{asks} {subject}.")
+}
+
+fn claim(name: &Name, whose: Whose, opponent: Option<&Name>) -> String {
+    match (whose, opponent) {
+        (Whose::Asked, _) => format!("You ask to be let in as {name}. Your other device, opponent or host can agree."),
+        (Whose::Yours, _) => "Someone asks to play as you, on a new device. Agree only if that is you.".into(),
+        (Whose::Guests, Some(opponent)) => {
+            format!("Someone on a new device asks to play as {name}, who played {opponent}.")
+        }
+        (Whose::Opponents | Whose::Guests, _) => format!("Someone on a new device asks to play as {name}."),
     }
 }
 
 /// Who asks for what, while an offer is open.
 pub fn open_offer(view: &TableView) -> Option<String> {
-    let state = &view.state;
-    let offer = state.offer.as_ref()?;
-    let asks = match &offer.kind {
-        _ if view.is_my_offer() => "You ask".into(),
-        OfferKind::Seat { name } if state.seat(offer.by).is_some_and(|seat| seat.name.is_same_as(name)) => {
-            format!("{name}, on another device, asks")
-        }
-        OfferKind::Seat { name } => format!("{name} asks"),
-        _ => format!("{} asks", name(state, offer.by)),
-    };
-    Some(format!("{asks} {}.", subject(view, offer)))
+    let offer = view.state.offer.as_ref()?;
+    let asks = if view.is_my_offer() { "You ask".into() } else { format!("{} asks", name(&view.state, offer.by)) };
+    Some(asking(view, offer, &asks))
 }
 
-/// Who the viewer is, and against whom.
-pub fn introduction(view: &TableView) -> String {
+/// Whether the host made up the table's name, such as `table-1`.
+pub fn is_unnamed(table: &str) -> bool {
+    table.strip_prefix("table-").is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
+/// Who the viewer is, and against whom. A listener is also told their side, which says who starts, and the table,
+/// whose name they may have to type.
+pub fn introduction(view: &TableView, detail: Detail) -> String {
     let state = &view.state;
     let [one, two] = names(state);
-    if view.mode == Mode::Local {
-        return format!("Player 1 is {one} and Player 2 is {two}.");
+    match (view.mode, detail) {
+        (Mode::Local, Detail::Brief) => return format!("{one} plays {two}."),
+        (Mode::Local, Detail::Spoken) => return format!("Player 1 is {one} and Player 2 is {two}."),
+        _ => {}
     }
+    let tells_table =
+        view.mode == Mode::Network && view.is_at_a_table() && (detail == Detail::Spoken || !is_unnamed(&state.table));
+    let place = if tells_table { format!(" at {}", state.table) } else { String::new() };
     let Some(me) = state.you else {
-        let why = match state.watching {
-            Some(Watching::TableFull) => "This table is full. ",
-            Some(Watching::SeatMoved) => "Your seat has moved to another device or player. ",
-            _ => "",
-        };
         let whom = if state.players.iter().all(Option::is_some) { format!(" {one} and {two}") } else { String::new() };
-        return format!("{why}You are watching{whom} at {}.", state.table);
+        return match state.watching {
+            Some(Watching::MayHaveSeat) if !view.is_at_a_table() => {
+                "Someone with your name has played here, on another device.".into()
+            }
+            Some(Watching::NobodyPlays) => format!("You are watching{place}, but nobody plays now."),
+            Some(Watching::TableFull) => format!("This table is full. You are watching{whom}{place}."),
+            Some(Watching::ByChoice | Watching::MayHaveSeat) | None => format!("You are watching{whom}{place}."),
+        };
     };
+    let side = if detail == Detail::Spoken { format!(", Player {me}") } else { String::new() };
     let against = match state.seat(me.other()).map(absence) {
         Some(None) => format!(", against {}", name(state, me.other())),
         Some(Some(absence)) => format!(", against {}, who is {absence}", name(state, me.other())),
         None => String::new(),
     };
-    let place = if view.mode == Mode::Network { format!(" at {}", state.table) } else { String::new() };
-    format!("You are {}, Player {me}{place}{against}.", name(state, me))
+    format!("You are {}{side}{place}{against}.", name(state, me))
 }
 
 pub fn hint(hint: &Hint) -> String {
     format!("Hint: {}", hint.why)
-}
-
-/// A host of the first release may give a reason that does not name its column.
-pub fn with_column(mut hint: Hint) -> Hint {
-    hint.why = format!("column {}. {}", hint.best, hint.why).into();
-    hint
 }
 
 pub fn reaction(view: &TableView, by: Player, reaction: Reaction) -> String {
@@ -204,4 +229,13 @@ pub fn hints_already(allowed: bool) -> String {
 
 pub fn muting(muted: bool) -> &'static str {
     if muted { "Reactions are muted." } else { "Reactions are shown." }
+}
+
+pub fn other_level(rounds: usize, has_won: bool, level: Level, detail: Detail) -> String {
+    let how = match detail {
+        Detail::Spoken => format!("Type level {level}"),
+        Detail::Brief => "Tab has Change level".into(),
+    };
+    let who_has_won = if has_won { "You have won" } else { "The computer has won" };
+    format!("{who_has_won} {rounds} in a row. Try level {level}, {}? {how}.", level.title())
 }

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::coordinates::Column;
-use super::notation::{self, Fault};
+use super::notation::{self, Counting, Fault};
 
 /// Columns in the order played, written `4453`. Not necessarily a legal game.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -21,11 +21,31 @@ pub struct BadMoves {
     fault: Fault,
 }
 
+impl BadMoves {
+    /// What is said of a board in place of moves.
+    pub const BOARD: Self = Self { fault: Fault::Board };
+
+    /// Whether the digit would be a column with the other [`Counting`].
+    pub fn is_miscounted(&self) -> bool {
+        matches!(self.fault, Fault::Zero { .. } | Fault::NoColumn { found: '7', .. })
+    }
+}
+
 impl Moves {
     /// Reads moves as people write them: `4453`, `4 4 5 3`, `4,4,5,3`, `d1 d2 e1 c1`, `1. d1 d2 2. e1 c1`, or a link
-    /// with `pos=4453`. All of `text` is read, or it is refused. [`FromStr`] takes only the first of these.
+    /// with `pos=4453` or `moves=4453`. All of `text` is read, or it is refused. [`FromStr`] takes only the first of these.
     pub fn read(text: &str) -> Result<Self, BadMoves> {
-        notation::read(text).map(Self).map_err(|fault| BadMoves { fault })
+        Self::read_counting(text, Counting::FromOne)
+    }
+
+    /// As [`Self::read`], for digits that may count from 0.
+    pub fn read_counting(text: &str, counting: Counting) -> Result<Self, BadMoves> {
+        notation::read(text, counting).map(Self).map_err(|fault| BadMoves { fault })
+    }
+
+    /// One digit for each move.
+    pub fn written(&self, counting: Counting) -> String {
+        self.iter().map(|&column| char::from(b'0' + counting.number(column))).collect()
     }
 
     pub fn push(&mut self, column: Column) {
@@ -55,8 +75,10 @@ impl FromStr for Moves {
     type Err = BadMoves;
 
     fn from_str(text: &str) -> Result<Self, BadMoves> {
-        let column =
-            |(found, number)| Column::from_digit(found).ok_or(BadMoves { fault: Fault::NoColumn { number, found } });
+        let column = |(found, number)| {
+            Column::from_digit(found)
+                .ok_or(BadMoves { fault: Fault::NoColumn { number, found, counting: Counting::FromOne } })
+        };
         text.chars().zip(1..).map(column).collect()
     }
 }
@@ -77,6 +99,6 @@ impl From<Moves> for String {
 
 impl fmt::Display for Moves {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.iter().map(|column| char::from(b'0' + column.number())).collect::<String>())
+        f.pad(&self.written(Counting::FromOne))
     }
 }

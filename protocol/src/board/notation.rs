@@ -6,14 +6,40 @@ use super::coordinates::{COLUMNS, Column, ROWS};
 
 /// How a record of a game may end.
 const RESULTS: [&str; 4] = ["1-0", "0-1", "1/2-1/2", "*"];
+/// What a link calls the moves.
+pub const LINK_KEYS: [&str; 2] = ["pos=", "moves="];
 /// How a link spells a space and a comma.
 const LINK_SEPARATORS: [&str; 3] = ["+", "%20", "%2c"];
 
+/// Which digit stands for the left column.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Counting {
+    #[default]
+    FromOne,
+    FromZero,
+}
+
+impl Counting {
+    pub fn number(self, column: Column) -> u8 {
+        column.number() - u8::from(self == Self::FromZero)
+    }
+
+    pub fn column(self, digit: char) -> Option<Column> {
+        Column::all().find(|&column| digit.to_digit(10) == Some(self.number(column).into()))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
-    #[error("move {number} is {found:?}, which is not a column from 1 to 7")]
-    NoColumn { number: usize, found: char },
-    #[error("move {number} has a 0, but columns and rows are counted from 1")]
+    #[error(
+        "move {number} is {found:?}, which is not a column from {} to {}",
+        counting.number(Column::FIRST),
+        counting.number(Column::LAST)
+    )]
+    NoColumn { number: usize, found: char, counting: Counting },
+    #[error("move {number} is in row 0, but rows are counted from 1")]
+    RowZero { number: usize },
+    #[error("move {number} has a 0, but columns are counted from 1")]
     Zero { number: usize },
     #[error("move {number} is in row {stated}, but a disc dropped in column {letter} lands in row {lands}")]
     WrongRow { number: usize, letter: char, stated: usize, lands: usize },
@@ -21,19 +47,19 @@ pub enum Fault {
     Mixed { number: usize, found: char },
     #[error("the move number before move {number} should be {expected}")]
     Numbering { number: usize, expected: usize },
-    #[error("these are the 42 cells of a board, not the columns in the order played")]
+    #[error("these are the cells of a board, not the columns in the order played")]
     Board,
     #[error("a spreadsheet has written these moves with an exponent, which can lose digits; format the cells as text")]
     Exponent,
-    #[error("the link has no pos= with the moves")]
+    #[error("the link has no pos= or moves= with the moves")]
     LinkWithoutMoves,
 }
 
-pub fn read(text: &str) -> Result<Vec<Column>, Fault> {
+pub fn read(text: &str, counting: Counting) -> Result<Vec<Column>, Fault> {
     // NFKC makes ASCII of full-width digits and commas.
     let text = text.nfkc().collect::<String>().to_ascii_lowercase();
     let text = moves_in_link(&text)?.unwrap_or(text);
-    if is_board(&text) {
+    if count_cells(&text) >= COLUMNS * ROWS {
         return Err(Fault::Board);
     }
     if text.contains("e+") {
@@ -45,7 +71,7 @@ pub fn read(text: &str) -> Result<Vec<Column>, Fault> {
         // The end of a sentence, or of a number from a data frame.
         rest = rest.strip_suffix('.').or(rest.strip_suffix(".0")).unwrap_or(rest);
     }
-    let mut reader = Reader::default();
+    let mut reader = Reader { counting, ..Reader::default() };
     while !rest.is_empty() {
         rest = match move_number(rest) {
             Some((stated, after)) if is_numbered => {
@@ -61,6 +87,7 @@ pub fn read(text: &str) -> Result<Vec<Column>, Fault> {
 
 #[derive(Default)]
 struct Reader {
+    counting: Counting,
     columns: Vec<Column>,
     heights: [usize; COLUMNS],
     uses_letters: bool,
@@ -84,11 +111,11 @@ impl Reader {
         let mut characters = text.chars();
         let found = characters.next().unwrap_or_default();
         let column = match found {
-            '0' => return Err(Fault::Zero { number }),
+            '0' if self.counting == Counting::FromOne => return Err(Fault::Zero { number }),
             'a'..='z' => Column::new(found as u8 - b'a' + 1),
-            _ => Column::from_digit(found),
+            _ => self.counting.column(found),
         };
-        let column = column.ok_or(Fault::NoColumn { number, found })?;
+        let column = column.ok_or(Fault::NoColumn { number, found, counting: self.counting })?;
         let is_letter = found.is_ascii_alphabetic();
         if number > 1 && is_letter != self.uses_letters {
             return Err(Fault::Mixed { number, found });
@@ -99,10 +126,10 @@ impl Reader {
 
         let lands = self.heights[column.index()];
         let rest = characters.as_str();
-        let row = characters.next().and_then(|digit| digit.to_digit(10)).filter(|_| is_letter);
+        let row = if is_letter { characters.next().and_then(|digit| digit.to_digit(10)) } else { None };
         match row.map(|row| row as usize) {
             None => Ok(rest),
-            Some(0) => Err(Fault::Zero { number }),
+            Some(0) => Err(Fault::RowZero { number }),
             // A full column is for the rules to refuse.
             Some(stated) if stated != lands && lands <= ROWS => {
                 Err(Fault::WrongRow { number, letter: found, stated, lands })
@@ -112,9 +139,10 @@ impl Reader {
     }
 }
 
-/// The value of a link's `pos`, or `None` for text that is no link.
+/// The value of a link's `pos` or `moves`, or `None` for text that is no link.
 fn moves_in_link(text: &str) -> Result<Option<String>, Fault> {
-    let Some(value) = text.split(['?', '&', '#']).find_map(|part| part.trim_start().strip_prefix("pos=")) else {
+    let mut parts = text.split(['?', '&', '#']).map(str::trim_start);
+    let Some(value) = parts.find_map(|part| LINK_KEYS.iter().find_map(|key| part.strip_prefix(key))) else {
         return if text.contains("://") { Err(Fault::LinkWithoutMoves) } else { Ok(None) };
     };
     let mut value = value.to_string();
@@ -124,11 +152,19 @@ fn moves_in_link(text: &str) -> Result<Option<String>, Fault> {
     Ok(Some(value))
 }
 
-/// 42 cells with two or three values cannot be moves, since a column holds six discs.
-fn is_board(text: &str) -> bool {
-    let cells = text.split(is_padding).filter(|word| !word.is_empty());
-    let cells = cells.take_while(|cell| matches!(*cell, "0" | "1" | "2" | "-1" | "x" | "o" | "b" | "."));
-    cells.count() >= COLUMNS * ROWS
+/// The longest run of what boards are drawn with. 42 of these cannot be moves, since a column holds six discs.
+pub fn count_cells(text: &str) -> usize {
+    let is_cell = |character| "012xobry._-*·●○◯⚪⚫⬜⬛🔴🟡🔵".contains(character);
+    let is_between = |character| is_padding(character) || "/│┃\u{fe0f}".contains(character);
+    let text = text.to_lowercase().replace("-1", "2");
+    let runs = text.split(|character| !is_cell(character) && !is_between(character));
+    // A rule or a row of dots is no board, unless it has just a board's size.
+    let cells = |run: &str| {
+        let count = run.chars().filter(|&character| is_cell(character)).count();
+        let is_plain = !run.contains(|character: char| is_cell(character) && !"._-*".contains(character));
+        if is_plain && ![COLUMNS, COLUMNS * ROWS].contains(&count) { 0 } else { count }
+    };
+    runs.map(cells).max().unwrap_or(0)
 }
 
 fn without_result(text: &str) -> &str {

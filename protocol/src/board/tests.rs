@@ -22,6 +22,7 @@ fn moves_are_read_as_people_write_them() {
         "1. 4 4   2. 5 3",
         "1) 4 2) 4 3) 5 4) 3",
         "https://example.org/en/?pos=4453",
+        "https://example.org/play?moves=4453&x=1",
         "<http://den.local:7642/?table=7&pos=4%2C4+5%203#board>",
     ] {
         assert_eq!(Moves::read(text).map(String::from), Ok("4453".into()), "{text}");
@@ -39,17 +40,17 @@ fn what_cannot_be_read_whole_is_refused_with_its_cause() {
         ("4453 -1", "move 5 is '-', which is not a column from 1 to 7"),
         ("1.234", "move 2 is '.', which is not a column from 1 to 7"),
         ("2. 5 3", "move 2 is '.', which is not a column from 1 to 7"),
-        ("3 3 0", "move 3 has a 0, but columns and rows are counted from 1"),
-        ("d0", "move 1 has a 0, but columns and rows are counted from 1"),
+        ("3 3 0", "move 3 has a 0, but columns are counted from 1"),
+        ("d0", "move 1 is in row 0, but rows are counted from 1"),
         ("d1 d3", "move 2 is in row 3, but a disc dropped in column d lands in row 2"),
         ("d1 d2 1", "move 3 is '1', but columns must be all digits or all letters"),
         ("1. d1 d2 3. e1", "the move number before move 3 should be 2"),
-        ("http://example.org/4453", "the link has no pos= with the moves"),
+        ("http://example.org/4453", "the link has no pos= or moves= with the moves"),
         (
             "4.45E+03",
             "a spreadsheet has written these moves with an exponent, which can lose digits; format the cells as text",
         ),
-        (&board, "these are the 42 cells of a board, not the columns in the order played"),
+        (&board, "these are the cells of a board, not the columns in the order played"),
     ] {
         assert_eq!(Moves::read(text).unwrap_err().to_string(), cause, "{text}");
     }

@@ -30,10 +30,10 @@ fn waits() {
     let sample: Vec<_> = every.iter().step_by(10).cloned().collect();
     let never = Cancel::default();
     report("all seven columns", time_each(&every, |engine, board| engine.columns(board, &never)));
-    report("review", time_each(&rounds, |engine, board| engine.review(board, ["Ann", "Bob"], &never, |_, _| {})));
-    report("lesson", time_each(&rounds, |engine, board| engine.lesson(board, ["Ann", "Bob"], None, &never)));
+    report("lesson", time_each(&rounds, |engine, board| engine.lesson(&common::ann_against_bob(board), &never)));
     report("try", time_each(&sample, |engine, board| engine.judge_try(board, &never)));
     report("hint", time_each(&sample, |engine, board| engine.hint(board, &never)));
+    report("exact analysis", time_each(&sample, |engine, board| engine.analysis(board, &never)));
     report("perfect move", time_each(&sample, |engine, board| engine.choose(board, common::level(5), 0, &never)));
     report("expert move", time_each(&sample, |engine, board| engine.choose(board, common::level(4), 0, &never)));
 }
@@ -51,8 +51,7 @@ fn time_each<T>(boards: &[Board], ask: impl Fn(&mut Engine, &Board) -> Result<T,
 
 /// From the call of `cancel` until the search has returned, at moments spread over its first 50 ms.
 fn cancellation() {
-    let mut settings = Settings::default();
-    settings.book = false;
+    let settings = Settings { book: false, ..Settings::default() };
     let delay = |engine: &mut Engine, moment: u64| {
         let cancel = Cancel::default();
         thread::scope(|scope| {
@@ -74,7 +73,7 @@ fn cancellation() {
 
 fn levels() {
     let mut engine = Engine::new(Settings::default());
-    for upper in 2..=5 {
+    for upper in 1..=5 {
         let share = common::share_against_level_below(&mut engine, upper, ROUNDS);
         println!("level {upper} against level {}: {:.1}% of {ROUNDS} rounds", upper - 1, 100.0 * share);
     }

@@ -1,138 +1,157 @@
-//! Generates the opening book. Stop it at any time; the same command goes on from the last save.
+//! Adds exact scores to an opening book, the most useful first. Stop it at any time; the same command goes on from the
+//! last save.
 //!
-//! `cargo run --release -p four-engine --example book -- FOLDER [TABLE_MIB [THREADS]]`
-//!
-//! FOLDER gets `verdicts.bin`, and `progress.txt` with the stage under way and how many of its positions are done.
+//! `cargo run --release -p four-engine --example book -- FILE [TABLE_MIB [THREADS]]`
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Instant;
 use std::{env, fs, io, thread};
 
 use anyhow::{Context, Result, ensure};
-use four_engine::workshop::{Book, Position, Solver, Table};
+use cpu_time::ProcessTime;
+use four_engine::workshop::{Book, Bounds, Position, Solver, Table};
 use four_engine::{Cancel, Cancelled, Settings};
-use four_protocol::Verdict;
 
-/// The discs of each stage. Eight come first, because fewer then follow from the book at no cost.
-const STAGES: [i32; 14] = [8, 7, 6, 5, 4, 3, 2, 1, 0, 9, 10, 11, 12, 13];
-const MAX_ENTRIES: usize = (1 << 20) / size_of::<u32>();
-const POSITIONS_BETWEEN_SAVES: usize = 1000;
-/// A deeper position is costly if a search from an empty table needs more nodes than this.
-const COSTLY_NODES: u64 = 250_000;
-const TRIAL_TABLE_MIB: usize = 4;
+/// Each stage has its numbers of discs, and solves that many of the likeliest positions of each. Deeper ones come first,
+/// because the others then follow from the book at little cost. The first two stages make a short run useful.
+const STAGES: [(&[i32], usize); 4] =
+    [(&[8], 20_000), (&[5, 4, 3, 2, 1, 0], usize::MAX), (&[8, 7, 6], usize::MAX), (&[9, 10, 11], usize::MAX)];
+const POSITIONS_BETWEEN_SAVES: usize = 500;
+/// Past eight discs, a score that takes fewer nodes than this is left to the search.
+const COSTLY_SCORE: u64 = 1 << 13;
+/// A bound that was proven on the way answers fewer questions than a score, so it must have cost more to be kept.
+const COSTLY_BOUND: u64 = 1 << 16;
 
 fn main() -> Result<()> {
     let mut arguments = env::args().skip(1);
-    let folder = PathBuf::from(arguments.next().context("usage: book FOLDER [TABLE_MIB [THREADS]]")?);
+    let path = PathBuf::from(arguments.next().context("usage: book FILE [TABLE_MIB [THREADS]]")?);
     let mut number = |default: usize| arguments.next().map_or(Ok(default), |text| text.parse());
     let table = Table::new(number(4096).context("TABLE_MIB must be a number")?);
     let threads = number(Settings::default().threads).context("THREADS must be a number")?.max(1);
 
-    let mut draft = Draft::load(folder)?;
-    let started = Instant::now();
-    while let Some(&discs) = STAGES.get(draft.stage) {
-        let earlier_stages = draft.bytes();
-        let book = Book::new(&earlier_stages);
-        let positions = candidates(discs, book);
-        for batch in
-            positions.get(draft.done..).context("the progress does not fit the book")?.chunks(POSITIONS_BETWEEN_SAVES)
-        {
-            draft.entries.extend(solve_batch(batch, book, &table, threads)?);
-            ensure!(draft.entries.len() <= MAX_ENTRIES, "the book is full; its last save stands");
-            draft.done += batch.len();
-            draft.save()?;
-            let (entries, seconds) = (draft.entries.len(), started.elapsed().as_secs());
-            println!("{discs} discs: {} of {} done, {entries} entries, {seconds} s", draft.done, positions.len());
+    let mut bytes = load(&path)?;
+    let mut draft = Draft(Book::new(&bytes).entries());
+    let started = ProcessTime::now();
+    for (discs, most) in STAGES.iter().flat_map(|&(sizes, most)| sizes.iter().map(move |&discs| (discs, most))) {
+        let mut positions = likeliest_first(discs);
+        positions.truncate(most);
+        let total = positions.len();
+        positions.retain(|&position| !Book::new(&bytes).bounds(position).is_exact());
+        let mut done = total - positions.len();
+        for batch in positions.chunks(POSITIONS_BETWEEN_SAVES) {
+            for Solved { position, score, nodes } in solve(batch, Book::new(&bytes), &table, threads)? {
+                let costly = nodes.max(table.proven(position).1) >= COSTLY_SCORE;
+                if discs <= Book::COMPLETE_DISCS || costly || draft.has(position) {
+                    draft.add(position, Bounds::exactly(score))?;
+                }
+                draft.add_costly_bounds_after(position, &table)?;
+            }
+            bytes = Book::encode(&draft.0);
+            ensure!(bytes.len() <= Book::MAX_BYTES, "the book is full; its last save stands");
+            save(&path, &bytes)?;
+            done += batch.len();
+            let (entries, seconds) = (draft.0.len(), started.elapsed().as_secs());
+            println!("{discs} discs: {done} of {total} done, {entries} entries, {seconds} s of CPU");
         }
-        (draft.stage, draft.done) = (draft.stage + 1, 0);
-        draft.save()?;
     }
     Ok(())
 }
 
-/// The positions of one stage that need a search, up to mirroring. Neighbours are adjacent, as they share subtrees.
-fn candidates(discs: i32, book: Book) -> Vec<Position> {
-    let mut layer = vec![Position::default()];
-    for parent_discs in 0..discs {
-        let mut seen = HashSet::new();
-        layer = (layer.into_iter())
-            .filter(|&parent| parent_discs <= Book::COMPLETE_DISCS || book.verdict(parent).is_some())
-            .flat_map(|parent| {
-                let unfinished = parent.moves().filter(move |&(_, landing)| parent.wins() & landing == 0);
-                unfinished.map(move |(_, landing)| parent.after(landing))
-            })
-            .filter(|child| seen.insert(child.key()))
-            .collect();
+/// The positions with that many discs that need a search, up to mirroring. They are ordered by the chance of reaching
+/// them with random moves that do not lose at once.
+fn likeliest_first(discs: i32) -> Vec<Position> {
+    let mut layer = vec![(Position::default(), 1.0_f64)];
+    for _ in 0..discs {
+        let mut children = HashMap::new();
+        for (parent, chance) in layer {
+            let safe = if parent.wins() == 0 { parent.safe_landings(parent.waiter_threats()) } else { 0 };
+            for (_, landing) in parent.moves().filter(|&(_, landing)| parent.wins() & landing == 0) {
+                let child = parent.after(landing);
+                let (_, sum) = children.entry(child.key()).or_insert((child, 0.0));
+                if safe & landing != 0 {
+                    *sum += chance / f64::from(safe.count_ones());
+                }
+            }
+        }
+        layer = children.into_values().collect();
+        layer.sort_by(|(one, first), (other, second)| second.total_cmp(first).then(one.key().cmp(&other.key())));
     }
-    layer.retain(|position| position.evident_score().is_none());
-    layer
+    layer.into_iter().map(|(position, _)| position).filter(|position| position.evident_score().is_none()).collect()
+}
+
+struct Solved {
+    position: Position,
+    score: i32,
+    nodes: u64,
 }
 
 /// Each thread takes a position of its own, which wastes less than sharing one search.
-fn solve_batch(batch: &[Position], book: Book, table: &Table, threads: usize) -> Result<Vec<u32>, Cancelled> {
-    let next = AtomicUsize::new(0);
+fn solve(batch: &[Position], book: Book, table: &Table, threads: usize) -> Result<Vec<Solved>, Cancelled> {
+    let (next, never) = (AtomicUsize::new(0), Cancel::default());
     let work = || {
-        let (cancel, mut trial_table) = (Cancel::default(), Table::new(TRIAL_TABLE_MIB));
-        let mut entries = Vec::new();
+        let mut solved = Vec::new();
         while let Some(&position) = batch.get(next.fetch_add(1, Ordering::Relaxed)) {
-            if position.discs() <= Book::COMPLETE_DISCS || is_costly(position, &mut trial_table) {
-                let verdict: Verdict = Solver { book, ..Solver::new(table, &cancel) }.verdict(position)?;
-                entries.extend(Book::entry(position, verdict));
-            }
+            let mut solver = Solver { book, ..Solver::new(table, &never) };
+            solved.push(Solved { position, score: solver.score(position)?, nodes: solver.nodes });
         }
-        Ok(entries)
+        Ok(solved)
     };
     thread::scope(|scope| {
         let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
         let shares = workers.into_iter().map(|worker| worker.join().expect("a search panicked"));
-        Ok(shares.collect::<Result<Vec<_>, _>>()?.concat())
+        Ok(shares.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     })
 }
 
-fn is_costly(position: Position, table: &mut Table) -> bool {
-    table.clear();
-    Solver { node_limit: COSTLY_NODES, ..Solver::new(table, &Cancel::default()) }.verdict(position).is_err()
-}
-
-/// The book so far.
-struct Draft {
-    folder: PathBuf,
-    entries: BTreeSet<u32>,
-    stage: usize,
-    done: usize,
-}
+/// The book so far: bounds by code.
+struct Draft(BTreeMap<u32, Bounds>);
 
 impl Draft {
-    fn load(folder: PathBuf) -> Result<Self> {
-        fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
-        let progress = match fs::read_to_string(folder.join("progress.txt")) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                return Ok(Self { folder, entries: BTreeSet::new(), stage: 0, done: 0 });
+    fn has(&self, position: Position) -> bool {
+        Book::code(position).is_some_and(|code| self.0.contains_key(&code))
+    }
+
+    /// Whether that was news. A position with too many discs is left out.
+    fn add(&mut self, position: Position, proven: Bounds) -> Result<bool> {
+        let Some(code) = Book::code(position) else { return Ok(false) };
+        let known = self.0.get(&code).map_or(proven, |old| old.and(proven));
+        ensure!(known.lower <= known.upper, "the search contradicts the book on {position:?}; its last save stands");
+        Ok(self.0.insert(code, known) != Some(known))
+    }
+
+    /// Takes from the table what the search of `position` has proven at great cost on the way.
+    fn add_costly_bounds_after(&mut self, position: Position, table: &Table) -> Result<()> {
+        if position.evident_score().is_some() {
+            return Ok(());
+        }
+        let safe = position.safe_landings(position.waiter_threats());
+        for (_, landing) in position.moves().filter(|&(_, landing)| safe & landing != 0) {
+            let child = position.after(landing);
+            let (proven, nodes) = table.proven(child);
+            let news = nodes >= COSTLY_BOUND && self.add(child, proven)?;
+            // The search plays a forced move without a word to the table.
+            if news || safe == landing {
+                self.add_costly_bounds_after(child, table)?;
             }
-            progress => progress.context("cannot read progress.txt")?,
-        };
-        let ["stage", stage, "done", done] = progress.split_whitespace().collect::<Vec<_>>()[..] else {
-            anyhow::bail!("progress.txt should read `stage N done N`; delete it to start again");
-        };
-        let bytes = fs::read(folder.join("verdicts.bin")).context("cannot read verdicts.bin")?;
-        Ok(Self { folder, entries: Book::new(&bytes).entries().collect(), stage: stage.parse()?, done: done.parse()? })
-    }
-
-    fn bytes(&self) -> Vec<u8> {
-        self.entries.iter().flat_map(|entry| entry.to_le_bytes()).collect()
-    }
-
-    /// The book first: stopping in between then only repeats a batch.
-    fn save(&self) -> Result<()> {
-        replace(&self.folder.join("verdicts.bin"), &self.bytes())?;
-        replace(&self.folder.join("progress.txt"), format!("stage {} done {}\n", self.stage, self.done).as_bytes())
+        }
+        Ok(())
     }
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let new = path.with_extension("new");
+/// Without the file, the book starts empty.
+fn load(path: &Path) -> Result<Vec<u8>> {
+    let bytes = match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+        bytes => bytes.with_context(|| format!("cannot read {}", path.display()))?,
+    };
+    let whole = Book::encode(&Book::new(&bytes).entries()) == bytes;
+    ensure!(whole, "{} is damaged, or is not a book; restore it, or name a new file", path.display());
+    Ok(bytes)
+}
+
+fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    let new = path.with_added_extension("new");
     fs::write(&new, bytes)
         .and_then(|()| fs::rename(&new, path))
         .with_context(|| format!("cannot save {}", path.display()))

@@ -23,7 +23,7 @@ fn main() -> Result<()> {
     let mut with_cells = 0;
     for seed in 0..rounds {
         let round = common::casual_round(&mut engine, seed);
-        let lesson = engine.lesson(&round, ["Ann", "Bob"], None, &Cancel::default())?;
+        let lesson = engine.lesson(&common::ann_against_bob(&round), &Cancel::default())?;
         if seed < printed {
             print(&lesson);
         }

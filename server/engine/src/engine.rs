@@ -1,10 +1,11 @@
 use std::thread;
 
-use four_protocol::{Advice, COLUMNS, Column, Hint, Lesson, Level, Player, Review, TriedMove, Verdict};
+use four_protocol::{Analysis, COLUMNS, Column, Hint, Lesson, Puzzle, Reply, Strength, TriedMove, Value, Verdict};
 use four_rules::Board;
 
 use crate::book::Book;
 use crate::cancel::{Cancel, Cancelled};
+use crate::coach::{Round, values};
 use crate::lookahead::{self, Sight};
 use crate::position::Position;
 use crate::search::Table;
@@ -17,7 +18,6 @@ const DEFAULT_MAX_THREADS: usize = 4;
 const PLAY_TABLE_MIB: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Settings {
     /// The size of the transposition table; 0 counts as 1. With the book, playing and coaching use a small one instead.
     pub table_mib: usize,
@@ -32,6 +32,19 @@ impl Default for Settings {
         let cores = thread::available_parallelism().map_or(1, usize::from);
         Self { table_mib: 64, threads: cores.min(DEFAULT_MAX_THREADS), book: true }
     }
+}
+
+/// What a learner can ask of the coach, on this machine or at a host.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Question {
+    Lesson(Round),
+    /// About the board's last disc.
+    Try(Board),
+    Analysis(Board),
+    Puzzle {
+        grade: u8,
+        seed: u64,
+    },
 }
 
 /// Solves positions, plays and coaches. What it proves stays in its table, also when it is cancelled, so asking again
@@ -70,11 +83,20 @@ impl Engine {
         self.play_solver(cancel).columns(board.into())
     }
 
+    /// The score of dropping in each column, for the player who does; `None` as in [`Self::columns`], which is quicker.
+    pub fn scores(&mut self, board: &Board, cancel: &Cancel) -> Result<[Option<i8>; COLUMNS], Cancelled> {
+        if board.outcome().is_some() {
+            return Ok([None; COLUMNS]);
+        }
+        let scores = self.play_solver(cancel).scores(board.into())?;
+        Ok(scores.map(|score| score.map(|score| score as i8)))
+    }
+
     /// The computer's move, or `None` once the round is over. `seed` varies its choice among similar moves.
     pub fn choose(
         &mut self,
         board: &Board,
-        level: Level,
+        strength: Strength,
         seed: u64,
         cancel: &Cancel,
     ) -> Result<Option<Column>, Cancelled> {
@@ -82,45 +104,61 @@ impl Engine {
             return Ok(None);
         }
         let position = Position::from(board);
-        Ok(match Sight::of(level) {
-            Some(sight) => lookahead::rank(position, sight, seed, cancel)?.first().copied(),
-            None => perfect::plan(&mut self.play_solver(cancel), position, seed)?.map(|plan| plan.column),
+        let mut chance = lookahead::chance_at(position, seed);
+        Ok(match Sight::draw(strength, &mut chance) {
+            Some(sight) => lookahead::rank(position, sight, &mut chance, cancel)?.first().copied(),
+            None => perfect::choose(&mut self.play_solver(cancel), position, seed)?,
         })
     }
 
-    /// What the player to move should do and why, or `None` once the round is over.
-    pub fn hint(&mut self, board: &Board, cancel: &Cancel) -> Result<Option<Hint>, Cancelled> {
-        Ok(self.advice(board, cancel)?.map(|advice| advice.hint))
+    /// [`Self::scores`], counted in moves.
+    pub fn values(&mut self, board: &Board, cancel: &Cancel) -> Result<[Option<Value>; COLUMNS], Cancelled> {
+        if board.outcome().is_some() {
+            return Ok([None; COLUMNS]);
+        }
+        values::exact(&mut self.play_solver(cancel), board.into())
     }
 
-    /// The hint, with how soon each column loses.
-    pub fn advice(&mut self, board: &Board, cancel: &Cancel) -> Result<Option<Advice>, Cancelled> {
+    /// What the player to move should do and why, or `None` once the round is over. It is quick, and so may leave open
+    /// how soon some columns win or lose.
+    pub fn hint(&mut self, board: &Board, cancel: &Cancel) -> Result<Option<Hint>, Cancelled> {
         if board.outcome().is_some() {
             return Ok(None);
         }
-        coach::advice(&mut self.play_solver(cancel), board.into())
+        coach::hint(board.into(), values::quick(&mut self.play_solver(cancel), board.into())?, cancel)
     }
 
-    /// Judges every move of `board`, finished or not. `progress` gets the moves done and their total.
-    pub fn review(
-        &mut self,
-        board: &Board,
-        names: [&str; 2],
-        cancel: &Cancel,
-        progress: impl FnMut(u32, u32),
-    ) -> Result<Review, Cancelled> {
-        coach::review(&mut self.play_solver(cancel), board, names, progress)
+    /// With a hint that leaves nothing open. In the opening that can take a second.
+    pub fn analysis(&mut self, board: &Board, cancel: &Cancel) -> Result<Analysis, Cancelled> {
+        Ok(analysis(board, coach::hint(board.into(), self.values(board, cancel)?, cancel)?))
     }
 
-    /// The key move of `board`, finished or not, and its other moments. `resigned` counts only if it is not finished.
-    pub fn lesson(
-        &mut self,
-        board: &Board,
-        names: [&str; 2],
-        resigned: Option<Player>,
-        cancel: &Cancel,
-    ) -> Result<Lesson, Cancelled> {
-        coach::lesson(&mut self.play_solver(cancel), board, names, resigned)
+    /// The key move of a round, and its other moments.
+    pub fn lesson(&mut self, round: &Round, cancel: &Cancel) -> Result<Lesson, Cancelled> {
+        coach::lesson(&mut self.play_solver(cancel), round)
+    }
+
+    /// A grade above [`Puzzle::HARDEST`] counts as that.
+    pub fn puzzle(&mut self, grade: u8, seed: u64, cancel: &Cancel) -> Result<Puzzle, Cancelled> {
+        coach::puzzle(&mut self.play_solver(cancel), grade, seed)
+    }
+
+    /// Gives `deliver` the answer. An analysis that takes long comes twice: first as a quick hint, and then exact.
+    pub fn answer(&mut self, question: &Question, cancel: &Cancel, deliver: impl Fn(Reply)) -> Result<(), Cancelled> {
+        match question {
+            Question::Lesson(round) => deliver(Reply::Lesson(self.lesson(round, cancel)?)),
+            Question::Try(board) => self.judge_try(board, cancel)?.map(Reply::Tried).into_iter().for_each(deliver),
+            Question::Analysis(board) => {
+                let quick = analysis(board, self.hint(board, cancel)?);
+                let is_exact = quick.is_exact();
+                deliver(Reply::Analysis(quick));
+                if !is_exact {
+                    deliver(Reply::Analysis(self.analysis(board, cancel)?));
+                }
+            }
+            &Question::Puzzle { grade, seed } => deliver(Reply::Puzzle(self.puzzle(grade, seed, cancel)?)),
+        }
+        Ok(())
     }
 
     /// Judges the last disc of `board` as a learner's try, and answers it. `None` for an empty board.
@@ -128,12 +166,7 @@ impl Engine {
         coach::judge_try(&mut self.play_solver(cancel), board)
     }
 
-    /// Gives the table's memory back to the system, with all that it has proven. The next search takes a new one.
-    pub fn release_memory(&mut self) {
-        *self = Self::new(self.settings);
-    }
-
-    /// Whether a search has taken the table's memory since it was last released.
+    /// Whether a search has taken the table's memory.
     pub fn holds_memory(&self) -> bool {
         self.table.is_allocated() || self.play_table.is_allocated()
     }
@@ -147,4 +180,8 @@ impl Engine {
         let table = if self.settings.book { &self.play_table } else { &self.table };
         Solver { table, ..self.solver(cancel) }
     }
+}
+
+fn analysis(board: &Board, hint: Option<Hint>) -> Analysis {
+    Analysis { moves: board.moves().clone(), hint, winning: board.winning_cells() }
 }

@@ -1,4 +1,4 @@
-//! A perfect-play Four in a Row engine with an opening book, five playing levels and a coach. No I/O.
+//! A perfect-play Four in a Row engine with an opening book, an opponent of any strength and a coach. No I/O.
 //!
 //! ```
 //! use four_engine::{Cancel, Engine, Settings};
@@ -22,14 +22,13 @@ mod search;
 mod solver;
 
 pub use cancel::{Cancel, Cancelled};
-pub use coach::puzzle;
-pub use engine::{Engine, Settings};
+pub use coach::Round;
+pub use engine::{Engine, Question, Settings};
 
-/// The parts that the book generator, the tuner and the benchmark work with. Not a stable interface.
-#[doc(hidden)]
+/// The parts that the book generator, the tuner and the benchmark work with.
 pub mod workshop {
     pub use crate::book::Book;
     pub use crate::position::Position;
-    pub use crate::search::{FEATURES, Kernel, Table, Weights};
+    pub use crate::search::{Bounds, FEATURES, Kernel, Table, Weights};
     pub use crate::solver::Solver;
 }

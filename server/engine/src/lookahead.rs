@@ -1,14 +1,14 @@
-//! The levels below perfect. They look a few moves ahead and judge what they see by rules of thumb, so they err as
-//! people do: by missing what lies just beyond.
+//! The strengths below perfect. They look a few moves ahead and judge what they see by rules of thumb, so they err as
+//! people do: by missing what lies just beyond, and diagonals first.
 
-use std::cmp::Reverse;
-use std::ops::RangeInclusive;
+use std::cmp::{Ordering, Reverse};
 
-use four_protocol::{Column, Level};
+use fastrand::Rng;
+use four_protocol::{Column, Strength};
 use four_rules::bits::{self, STRIDE};
 
 use crate::cancel::{Cancel, Cancelled};
-use crate::position::{CELLS, ODD_ROWS, Position};
+use crate::position::{CELLS, ODD_ROWS, Position, completions, straight_completions};
 
 /// More than any value that `judge` gives.
 const WIN: i32 = 100_000;
@@ -20,42 +20,78 @@ const THREAT: i32 = 6;
 /// On an odd row for Player 1 or an even one for Player 2, where the filling board tends to deliver it.
 const WELL_PLACED_THREAT: i32 = 14;
 
-#[derive(Clone)]
+/// For levels 0 to 4: how many discs ahead it looks on average, and its noise. Strengths between them interpolate.
+const LEVELS: [(f64, f64); 5] = [(-0.15, 480.0), (1.5, 12.0), (2.5, 6.0), (4.5, 4.0), (9.5, 2.0)];
+/// On average it sees this many discs further along rows and columns than the mean, and as many fewer along diagonals.
+const DIAGONAL_LAG: f64 = 0.2;
+
+/// What the computer sees while it makes one move.
+#[derive(Clone, Copy)]
 pub struct Sight {
-    /// How many discs ahead it looks, its own first one included. Drawn anew for each move.
-    discs: RangeInclusive<u32>,
+    /// How many discs ahead it looks, its own first one included.
+    discs: u32,
+    /// Whether it sees a diagonal four that the last of those discs makes.
+    last_diagonal: bool,
     /// The most that chance adds to the value of a move.
     noise: i32,
 }
 
 impl Sight {
     /// How the perfect level chooses between moves that are equally good.
-    pub const TIE_BREAK: Self = Self { discs: 6..=6, noise: 2 };
+    pub const TIE_BREAK: Self = Self { discs: 6, last_diagonal: true, noise: 2 };
 
-    /// `None` for the perfect level.
-    pub fn of(level: Level) -> Option<Self> {
-        match level.number() {
-            1 => Some(Self { discs: 1..=2, noise: 12 }),
-            2 => Some(Self { discs: 2..=3, noise: 6 }),
-            3 => Some(Self { discs: 4..=5, noise: 4 }),
-            4 => Some(Self { discs: 9..=10, noise: 2 }),
-            _ => None,
-        }
+    /// Drawn anew for each move. `None` for a perfect move, which gets likelier from level 4 to level 5.
+    pub fn draw(strength: Strength, chance: &mut Rng) -> Option<Self> {
+        let level = usize::from(strength.hundredths() / 100);
+        let fraction = f64::from(strength.hundredths() % 100) / 100.0;
+        let &(reach, noise) = LEVELS.get(level)?;
+        let (next_reach, next_noise) = match LEVELS.get(level + 1) {
+            Some(&next) => next,
+            None if chance.f64() < fraction => return None,
+            None => (reach, noise),
+        };
+        let reach = reach + (next_reach - reach) * fraction + chance.f64();
+        let discs = (reach + DIAGONAL_LAG) as u32;
+        Some(Self {
+            discs,
+            last_diagonal: (reach - DIAGONAL_LAG) as u32 == discs,
+            noise: (noise * (next_noise / noise).powf(fraction)).round() as i32,
+        })
+    }
+
+    fn after_a_disc(self) -> Self {
+        Self { discs: self.discs.saturating_sub(1), ..self }
+    }
+
+    /// The empty cells where it sees that `owned` would make four, if that takes the `disc`th disc from now.
+    fn threats(self, position: Position, owned: u64, disc: u32) -> u64 {
+        let cells = match disc.cmp(&self.discs) {
+            Ordering::Greater => 0,
+            Ordering::Equal if !self.last_diagonal => straight_completions(owned),
+            _ => completions(owned),
+        };
+        cells & position.empty()
+    }
+
+    fn wins(self, position: Position) -> u64 {
+        self.threats(position, position.mover, 1) & position.landings()
     }
 }
 
+/// Mixed with the position, so that one seed can serve a whole round.
+pub fn chance_at(position: Position, seed: u64) -> Rng {
+    Rng::with_seed(Rng::with_seed(seed).u64(..) ^ position.key())
+}
+
 /// The open columns, from the one that looks best to the one that looks worst.
-pub fn rank(position: Position, sight: Sight, seed: u64, cancel: &Cancel) -> Result<Vec<Column>, Cancelled> {
-    // Mixed with the position, so that one seed can serve a whole round.
-    let mut chance = fastrand::Rng::with_seed(fastrand::Rng::with_seed(seed).u64(..) ^ position.key());
-    let discs = chance.u32(sight.discs);
+pub fn rank(position: Position, sight: Sight, chance: &mut Rng, cancel: &Cancel) -> Result<Vec<Column>, Cancelled> {
     let mut values = Vec::new();
     for (column, landing) in position.moves() {
         cancel.check()?;
-        let mut value = if position.wins() & landing != 0 {
+        let mut value = if sight.wins(position) & landing != 0 {
             WIN
         } else {
-            -foresee(position.after(landing), discs - 1, -WIN, WIN, cancel)?
+            -foresee(position.after(landing), sight.after_a_disc(), -WIN, WIN, cancel)?
         };
         if value < -WIN / 2 && position.urgent_threats() & landing != 0 {
             value += HOPELESS_BLOCK;
@@ -66,27 +102,27 @@ pub fn rank(position: Position, sight: Sight, seed: u64, cancel: &Cancel) -> Res
     Ok(values.into_iter().map(|(column, _)| column).collect())
 }
 
-/// Alpha-beta over the next `discs` discs.
-fn foresee(position: Position, discs: u32, mut alpha: i32, beta: i32, cancel: &Cancel) -> Result<i32, Cancelled> {
+/// Alpha-beta over the discs that are in sight.
+fn foresee(position: Position, sight: Sight, mut alpha: i32, beta: i32, cancel: &Cancel) -> Result<i32, Cancelled> {
     let win_in = |discs: i32| WIN - (position.discs() + discs) * DISC_DELAY;
     if position.discs() == CELLS {
         return Ok(0);
     }
-    if discs == 0 {
+    if sight.discs == 0 {
         return Ok(judge(position));
     }
-    if position.wins() != 0 {
+    if sight.wins(position) != 0 {
         return Ok(win_in(1));
     }
-    if discs >= 5 {
+    if sight.discs >= 5 {
         cancel.check()?;
     }
-    let options = if discs >= 2 { position.safe_landings(position.waiter_threats()) } else { position.landings() };
+    let options = position.safe_landings(sight.threats(position, position.waiter(), 2));
     if options == 0 {
         return Ok(-win_in(2));
     }
     for (_, landing) in position.moves().filter(|&(_, landing)| landing & options != 0) {
-        alpha = alpha.max(-foresee(position.after(landing), discs - 1, -beta, -alpha, cancel)?);
+        alpha = alpha.max(-foresee(position.after(landing), sight.after_a_disc(), -beta, -alpha, cancel)?);
         if alpha >= beta {
             break;
         }

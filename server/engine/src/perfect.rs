@@ -10,20 +10,11 @@ use crate::solver::Solver;
 /// Small enough that a player does not notice the wait.
 const PACE_NODES: u64 = 250_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Plan {
-    pub column: Column,
-    pub landing: u64,
-    pub verdict: Verdict,
-    /// Where the search saw to the end, the discs that the winner still needs. No column does better.
-    pub discs_to_win: Option<i32>,
-}
-
 type Move = (Column, u64);
 
 /// `None` on a full board.
-pub fn plan(solver: &mut Solver, position: Position, seed: u64) -> Result<Option<Plan>, Cancelled> {
-    let ranked = lookahead::rank(position, Sight::TIE_BREAK, seed, solver.cancel)?;
+pub fn choose(solver: &mut Solver, position: Position, seed: u64) -> Result<Option<Column>, Cancelled> {
+    let ranked = lookahead::rank(position, Sight::TIE_BREAK, &mut lookahead::chance_at(position, seed), solver.cancel)?;
     let mut moves: Vec<Move> =
         ranked.into_iter().filter_map(|column| Some((column, position.landing(column)?))).collect();
     let verdict = solver.verdict(position)?;
@@ -35,41 +26,39 @@ pub fn plan(solver: &mut Solver, position: Position, seed: u64) -> Result<Option
 
     // From here on the first of `moves` keeps the verdict, so running out of nodes can only make a win slower or a
     // loss sooner.
-    solver.node_limit = solver.nodes + PACE_NODES;
-    let pace = match verdict {
-        Verdict::Win => hurry(solver, position, &mut moves),
-        Verdict::Draw => Ok(None),
-        Verdict::Loss => resist(solver, position, &mut moves),
+    let mut hurried = Solver { node_limit: solver.nodes + PACE_NODES, ..*solver };
+    _ = match verdict {
+        Verdict::Win => hurry(&mut hurried, position, &mut moves),
+        Verdict::Draw => Ok(()),
+        Verdict::Loss => resist(&mut hurried, position, &mut moves),
     };
-    solver.node_limit = u64::MAX;
     solver.cancel.check()?;
-    let discs_to_win = pace.unwrap_or(None);
-    Ok(moves.first().map(|&(column, landing)| Plan { column, landing, verdict, discs_to_win }))
+    Ok(moves.first().map(|&(column, _)| column))
 }
 
 /// Looks ever further for a win, and puts the first that it finds at the front.
-fn hurry(solver: &mut Solver, position: Position, moves: &mut [Move]) -> Result<Option<i32>, Cancelled> {
-    for (score, discs) in (1..=win_with(position.discs() + 1)).rev().zip(1..) {
+fn hurry(solver: &mut Solver, position: Position, moves: &mut [Move]) -> Result<(), Cancelled> {
+    for score in (1..=win_with(position.discs() + 1)).rev() {
         for index in 0..moves.len() {
             if solver.achieves(position, moves[index].1, score)? {
                 moves.swap(0, index);
-                return Ok(Some(discs));
+                return Ok(());
             }
         }
     }
-    Ok(None)
+    Ok(())
 }
 
 /// Looks ever further, and drops the first move for as long as it loses sooner than another.
-fn resist(solver: &mut Solver, position: Position, moves: &mut Vec<Move>) -> Result<Option<i32>, Cancelled> {
-    'further: for (score, discs) in (1..=win_with(position.discs() + 2)).rev().zip(1..) {
+fn resist(solver: &mut Solver, position: Position, moves: &mut Vec<Move>) -> Result<(), Cancelled> {
+    'further: for score in (1..=win_with(position.discs() + 2)).rev() {
         for index in 0..moves.len() {
             if solver.achieves(position, moves[index].1, 1 - score)? {
                 moves.drain(..index);
                 continue 'further;
             }
         }
-        return Ok(Some(discs));
+        return Ok(());
     }
-    Ok(None)
+    Ok(())
 }

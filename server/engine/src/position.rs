@@ -143,12 +143,20 @@ pub const fn win_with(disc: i32) -> i32 {
 /// The cells, taken or not and on the board or not, that make a line with three of `discs`.
 #[inline(always)]
 pub fn completions(discs: u64) -> u64 {
-    let along = |step: u32| {
-        let (before, after) = (discs << step, discs >> step);
-        (before & (discs << (2 * step)) & ((discs << (3 * step)) | after))
-            | (after & (discs >> (2 * step)) & ((discs >> (3 * step)) | before))
-    };
-    ((discs << 1) & (discs << 2) & (discs << 3)) | along(STRIDE) | along(STRIDE - 1) | along(STRIDE + 1)
+    straight_completions(discs) | completions_along(discs, STRIDE - 1) | completions_along(discs, STRIDE + 1)
+}
+
+/// Those of [`completions`] whose line runs up or across.
+#[inline(always)]
+pub fn straight_completions(discs: u64) -> u64 {
+    ((discs << 1) & (discs << 2) & (discs << 3)) | completions_along(discs, STRIDE)
+}
+
+#[inline(always)]
+fn completions_along(discs: u64, step: u32) -> u64 {
+    let (before, after) = (discs << step, discs >> step);
+    (before & (discs << (2 * step)) & ((discs << (3 * step)) | after))
+        | (after & (discs >> (2 * step)) & ((discs >> (3 * step)) | before))
 }
 
 /// The first cell of each line of four within `cells`.

@@ -71,17 +71,33 @@ impl<'a> Solver<'a> {
 
     /// The verdict of dropping in each column that is open.
     pub fn columns(&mut self, position: Position) -> Result<[Option<Verdict>; COLUMNS], Cancelled> {
+        self.each_column(position, |solver, landing| solver.verdict_of(position, landing))
+    }
+
+    /// The score of dropping in each column that is open, for the player who does.
+    pub fn scores(&mut self, position: Position) -> Result<[Option<i32>; COLUMNS], Cancelled> {
+        // The book may answer for every column, and then no search looks.
+        self.cancel.check()?;
+        self.each_column(position, |solver, landing| Ok(-solver.score(position.after(landing))?))
+    }
+
+    /// Asks `question` of each open column's landing.
+    fn each_column<T: Copy + Send>(
+        &mut self,
+        position: Position,
+        question: impl Fn(&mut Solver, u64) -> Result<T, Cancelled> + Sync,
+    ) -> Result<[Option<T>; COLUMNS], Cancelled> {
         self.share(|solver, thread| {
             // Threads on one column repeat some of each other's work, so they start from both ends.
             let mut moves: Vec<_> = position.moves().collect();
             if thread % 2 == 1 {
                 moves.reverse();
             }
-            let mut verdicts = [None; COLUMNS];
+            let mut answers = [None; COLUMNS];
             for (column, landing) in moves {
-                verdicts[column.index()] = Some(solver.verdict_of(position, landing)?);
+                answers[column.index()] = Some(question(solver, landing)?);
             }
-            Ok(verdicts)
+            Ok(answers)
         })
     }
 
@@ -115,10 +131,9 @@ impl<'a> Solver<'a> {
 
     fn known(&self, position: Position) -> Bounds {
         if let Some(score) = position.evident_score() {
-            return Bounds { lower: score, upper: score };
+            return Bounds::exactly(score);
         }
-        let booked = self.book.verdict(position).map_or(Bounds::UNKNOWN, Bounds::from);
-        Bounds::unless_evident(position.discs()).and(booked)
+        Bounds::unless_evident(position.discs()).and(self.book.bounds(position))
     }
 
     fn reaches(&mut self, position: Position, goal: i32) -> Result<bool, Cancelled> {

@@ -6,17 +6,18 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use common::{
-    after, board, can_win_at_once, cannot_escape, casual_round, children, engine, forces_four, is_diagonal, is_won,
-    written,
+    after, ann_against_bob, board, can_win_at_once, cannot_escape, casual_round, children, engine, forces_four,
+    is_diagonal, is_won, written,
 };
-use four_engine::{Cancel, Engine};
-use four_protocol::{Cell, Column, Lesson, Moment, MomentKind, Player, Tip, Verdict};
+use four_engine::{Cancel, Engine, Round};
+use four_protocol::{Cell, Column, Lesson, Moment, MomentKind, Player, Reason, Tip, Verdict};
 use four_rules::{Board, Outcome};
 
 const NAMES: [&str; 2] = ["Ann", "Bob"];
 
 fn lesson(moves: &str, resigned: Option<Player>) -> Lesson {
-    engine().lesson(&board(moves), NAMES, resigned, &Cancel::default()).unwrap()
+    let forfeit = resigned.map(|loser| (loser, Reason::Resigned));
+    engine().lesson(&Round { forfeit, ..ann_against_bob(&board(moves)) }, &Cancel::default()).unwrap()
 }
 
 fn leading(lesson: &Lesson) -> Vec<(u8, &str)> {
@@ -36,9 +37,9 @@ fn a_gift_of_a_landing_space_is_the_key_although_the_round_was_already_lost() {
     let lesson = lesson("75654433636622", None);
     assert_eq!(&*lesson.summary, "Bob won. The key move was move 13, when Ann played column 2.");
     let text = "Ann dropped in column 2, so Bob can land on top and make four. \
-                Column 4 would have made the round last longer.";
+                Every column loses with perfect play. Column 4 lasts longest, and loses in 12.";
     assert_eq!(leading(&lesson)[0], (13, text));
-    assert_eq!(leading(&lesson)[2], (14, "Bob spotted four in a row in column 2 and took it. Well done!"));
+    assert!(lesson.moments.iter().all(|moment| moment.kind != MomentKind::WellPlayed), "a gift earns no praise");
     let key = &lesson.moments[0];
     assert_eq!((key.line.to_string(), written(&key.four)), ("2".into(), "22 32 42 52".into()));
 }
@@ -47,17 +48,20 @@ fn a_gift_of_a_landing_space_is_the_key_although_the_round_was_already_lost() {
 fn the_double_threat_that_ended_a_round_is_shown() {
     let lesson = lesson("45434454413533522", None);
     let key = "Bob allowed a double threat: Ann can drop in column 2 and get two ways to win at once. \
-               Column 1 or 7 would have made the round last longer.";
+               Every column loses. Column 1 or 7 lasts longest, and loses in 4.";
     let praise =
         "Ann made two winning spots in column 2, one on top of the other. No block could stop both. Well done!";
     assert_eq!(leading(&lesson), [(12, key), (15, praise)]);
+
+    let by_the_computer = Round { computer: Some(Player::ONE), ..ann_against_bob(&board("45434454413533522")) };
+    assert_eq!(leading(&engine().lesson(&by_the_computer, &Cancel::default()).unwrap()), [(12, key)]);
 }
 
 #[test]
 fn running_out_of_safe_moves_names_the_threat_and_who_must_drop_under_it() {
     let lesson = lesson("4423443353674673355554766526776117111122", None);
     let text = "Ann will run out of safe moves. Bob has a winning spot in column 2, row 4, and Ann will have to drop \
-                under it. Column 6 would have won, with no mistakes after it.";
+                under it. Column 6 wins with perfect play.";
     assert_eq!(leading(&lesson)[0], (27, text));
     assert_eq!(written(&lesson.moments[0].cells), "24 34 44 54");
 }
@@ -74,15 +78,55 @@ fn rounds_without_a_four_get_what_fits_them() {
     ] {
         assert_eq!(&*lesson(moves, resigned).summary, summary);
     }
+    let late = Round { forfeit: Some((Player::ONE, Reason::Time)), ..ann_against_bob(&board("44")) };
+    let Lesson { summary, reason, winner, .. } = engine().lesson(&late, &Cancel::default()).unwrap();
+    assert_eq!(&*summary, "Ann ran out of time, but could still have won.");
+    assert_eq!((reason, winner), (Some(Reason::Time), Some(Player::TWO)));
 }
 
 #[test]
-fn a_moment_has_the_published_field_names_and_a_later_kind_is_tolerated() {
-    let mut json = serde_json::to_value(&lesson("4434526", None).moments[0]).unwrap();
+fn the_last_move_gets_its_tip_and_its_cells() {
+    for (moves, tip, cells) in [
+        ("3", Some(Tip::Centre), "41"),
+        ("5354424", Some(Tip::Block), "11 21 31 41"),
+        ("4434", Some(Tip::DoubleThreat), "21 31 41 51 61"),
+        ("44343", Some(Tip::DoubleThreat), "21 31 41 51 61"),
+        ("444444222555552777226", Some(Tip::LandingSpace), "44 53 62 71"),
+        ("5444455666", Some(Tip::Diagonal), "44 53 62 71"),
+        ("44444145332325155533", Some(Tip::Diagonal), "12 23 34 45"),
+        ("54444556661", Some(Tip::Diagonal), "44 53 62 71"),
+        ("1212127", None, "11 12 13 14"),
+    ] {
+        let moments = lesson(moves, None).moments;
+        let last = moments.iter().find(|moment| usize::from(moment.number) == moves.len()).unwrap();
+        assert_eq!((last.tip, &*written(&last.cells)), (tip, cells), "{moves}");
+    }
+}
+
+#[test]
+fn every_move_has_its_leader_and_every_change_of_leader_a_moment() {
+    let mut engine = engine();
+    for seed in 0..30 {
+        let round = common::round(&mut engine, [1, 1 + seed as u8 % 2], seed);
+        let lesson = engine.lesson(&ann_against_bob(&round), &Cancel::default()).unwrap();
+        assert_eq!(lesson.leaders.len(), round.moves().len());
+        let mut before = Some(Player::ONE);
+        for (number, &leader) in (1u8..).zip(&lesson.leaders) {
+            let next = first_moves(&round, number.into());
+            let by_verdict = [Some(next.turn().other()), None, Some(next.turn())];
+            assert_eq!(leader, by_verdict[verdict(&mut engine, &next) as usize], "{}", next.moves());
+            let is_marked = lesson.moments.iter().any(|moment| moment.number == number);
+            assert!(leader == before || is_marked, "{}", next.moves());
+            before = leader;
+        }
+    }
+}
+
+#[test]
+fn a_moment_has_the_published_field_names() {
+    let json = serde_json::to_value(&lesson("4434526", None).moments[0]).unwrap();
     let fields = ["move", "by", "kind", "better", "line", "tip"].map(|field| json[field].to_string()).join(" ");
     assert_eq!(fields, r#"4 2 "allowed_double_threat" [2,5] "526" "double_threat""#);
-    json["kind"] = "invented_later".into();
-    assert_eq!(serde_json::from_value::<Moment>(json).unwrap().kind, MomentKind::Unknown);
 }
 
 /// The key move as the manual defines it, found with the rules and the verdicts. `is_far_off` takes a move's number.
@@ -105,9 +149,9 @@ fn expected_key(engine: &mut Engine, round: &Board, loser: Player, is_far_off: i
     quickened
 }
 
-/// The number in "four in 3 moves".
-fn promised_discs(text: &str) -> usize {
-    text.split_once("win in ").unwrap().1[..1].parse().unwrap()
+/// The number in "wins in 3" or "loses in 3".
+fn promised_discs(text: &str, verb: &str) -> usize {
+    text.split_once(&format!("{verb} in ")).unwrap().1[..1].parse().unwrap()
 }
 
 /// The column that follows `words` in a sentence.
@@ -163,7 +207,7 @@ fn reason_holds(engine: &mut Engine, round: &Board, moment: &Moment) -> bool {
     let text = &*moment.text;
     let marks = |end: &Board| is_won(end) && end.winning_cells().iter().all(|cell| moment.cells.contains(cell));
     if moment.kind == MomentKind::WellPlayed {
-        let is_earned = marks(&next) || cannot_escape(&next, 1);
+        let is_earned = !can_win_at_once(&before) && cannot_escape(&next, 1);
         return is_earned
             && *moment.line == round.moves()[next.moves().len()..]
             && moment.four == round.winning_cells();
@@ -175,7 +219,7 @@ fn reason_holds(engine: &mut Engine, round: &Board, moment: &Moment) -> bool {
         MomentKind::MissedFour => {
             diagonal_is_true && moment.better.iter().all(|&it| marks(&after(&before, it).unwrap()))
         }
-        MomentKind::MissedBlock => diagonal_is_true && marks(&end) && *moment.line == *moment.better,
+        MomentKind::MissedBlock => diagonal_is_true && marks(&end) && *moment.line == [column_after(text, "column ")],
         MomentKind::LandingSpace => marks(&end) && *moment.line == [played],
         MomentKind::MissedDoubleThreat => starts_a_win(engine, &before, column_after(text, "column "), 2),
         MomentKind::AllowedDoubleThreat => {
@@ -183,13 +227,17 @@ fn reason_holds(engine: &mut Engine, round: &Board, moment: &Moment) -> bool {
                 && moment.line[0] == column_after(text, "column ")
                 && starts_a_win(engine, &next, moment.line[0], 2)
         }
-        MomentKind::MissedWin if text.contains("runs out") => moment.better.contains(&column_after(text, "column ")),
-        MomentKind::MissedWin => starts_a_win(engine, &before, column_after(text, "column "), promised_discs(text)),
+        MomentKind::MissedWin if text.contains("no safe move") => verdict(engine, &before) == Verdict::Win,
+        MomentKind::MissedWin => {
+            starts_a_win(engine, &before, column_after(text, "Column "), promised_discs(text, "wins"))
+        }
         MomentKind::AllowedWin => {
-            let discs = promised_discs(text);
-            marks(&end)
-                && moment.line.len() == 2 * discs - 1
-                && starts_a_win(engine, &next, column_after(text, "column "), discs)
+            let discs = promised_discs(text, "loses");
+            let is_shown = if discs <= 4 { marks(&end) && moment.line.len() == 2 * discs - 1 } else { end == next };
+            is_shown && starts_a_win(engine, &next, column_after(text, "starts in column "), discs)
+        }
+        MomentKind::NoSafeMoves if moment.line.is_empty() => {
+            verdict(engine, &next) == Verdict::Win && !forces_four(&next, 4)
         }
         MomentKind::NoSafeMoves => ran_out_of_safe_moves(&end, moment),
         MomentKind::Centre => moment.better.contains(&Column::CENTRE) && played != Column::CENTRE,
@@ -198,24 +246,17 @@ fn reason_holds(engine: &mut Engine, round: &Board, moment: &Moment) -> bool {
     }
 }
 
-/// What the last sentence promises of the better columns is true of each.
+/// Each better column scores more than the one played. `words.rs` checks what the text says of them.
 fn better_holds(engine: &mut Engine, round: &Board, moment: &Moment) -> bool {
     let before = first_moves(round, usize::from(moment.number) - 1);
     let next = first_moves(round, moment.number.into());
-    let promise = moment.text.rsplit_once("would have ").unwrap().1;
-    let keeps_the_promise = |&column: &Column| {
+    let is_better = |&column: &Column| {
         let instead = after(&before, column).unwrap();
-        match promise {
-            "won." | "won, with no mistakes after it." => verdict(engine, &instead) == Verdict::Loss,
-            "been good enough for a draw." => verdict(engine, &instead) == Verdict::Draw,
-            "stopped it." => !can_win_at_once(&instead),
-            "made the round last longer." => {
-                (1..=4).any(|discs| forces_four(&next, discs) && !forces_four(&instead, discs))
-            }
-            _ => false,
-        }
+        is_won(&instead)
+            || verdict(engine, &instead) < verdict(engine, &next)
+            || (1..=4).any(|discs| forces_four(&next, discs) && !forces_four(&instead, discs))
     };
-    !moment.better.is_empty() && moment.better.iter().all(keeps_the_promise)
+    !moment.better.is_empty() && moment.better.iter().all(is_better)
 }
 
 /// Every change of the verdict, missed four and needless loss within two discs has a moment, and nothing else but
@@ -238,7 +279,8 @@ fn assert_tries_agree(engine: &mut Engine, lesson: &Lesson) {
     assert_eq!(*puzzle.moves, lesson.moves[..usize::from(key.number) - 1]);
     for (column, tried) in children(&Board::replay(&puzzle.moves).unwrap()) {
         let right = engine.judge_try(&tried, &Cancel::default()).unwrap().unwrap().right;
-        assert_eq!(right, key.better.contains(&column), "{}", tried.moves());
+        let wins_too = verdict(engine, &tried) == Verdict::Loss;
+        assert_eq!(right, key.better.contains(&column) || wins_too, "{}", tried.moves());
     }
 }
 
@@ -250,7 +292,7 @@ fn check_casual_rounds(seeds: Range<u64>, percent_with_cells: usize) {
     // Missed fours are too rare for a small sample.
     rounds.extend(["12121272", "54444556661"].map(board));
     for (index, round) in rounds.into_iter().enumerate() {
-        let lesson = engine.lesson(&round, NAMES, None, &Cancel::default()).unwrap();
+        let lesson = engine.lesson(&ann_against_bob(&round), &Cancel::default()).unwrap();
         let leading = &lesson.moments[..lesson.leading.into()];
         assert!(leading.len() <= 3 && leading.iter().skip(1).all(|moment| moment.kind != MomentKind::Deep));
         if let Some(Outcome::Won(winner)) = round.outcome() {
@@ -259,13 +301,15 @@ fn check_casual_rounds(seeds: Range<u64>, percent_with_cells: usize) {
                 matches!(moment.kind, MomentKind::Centre | MomentKind::Deep)
             };
             assert_eq!(lesson.key, expected_key(&mut engine, &round, winner.other(), is_far_off), "{}", round.moves());
-            assert!(leading.iter().any(|moment| moment.kind == MomentKind::WellPlayed && moment.by == winner));
         }
+        let said = lesson.moments.iter().filter(|moment| moment.text.contains("Only a computer")).count();
+        assert_eq!(said, usize::from(lesson.moments.iter().any(|moment| moment.kind == MomentKind::Deep)));
         assert_complete(&mut engine, &round, &lesson);
         for moment in &lesson.moments {
             let is_true = reason_holds(&mut engine, &round, moment)
                 && (moment.kind == MomentKind::WellPlayed || better_holds(&mut engine, &round, moment));
-            let is_readable = moment.text.starts_with(NAMES[moment.by.index()]) && moment.text.len() <= 200;
+            let is_readable =
+                moment.text.starts_with(NAMES[moment.by.index()]) && moment.text.len() <= 220 && moment.line.len() <= 7;
             assert!(is_true && is_readable, "{}: {moment:?}", round.moves());
             kinds.insert(moment.kind);
         }

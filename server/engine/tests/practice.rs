@@ -8,8 +8,8 @@ use common::{
     after, board, can_win_at_once, cannot_escape, children, engine, is_diagonal, is_won, quiet_position, written,
 };
 use fastrand::Rng;
-use four_engine::{Cancel, puzzle};
-use four_protocol::{Column, Player, Tip, TriedMove, Verdict};
+use four_engine::Cancel;
+use four_protocol::{Column, Player, Puzzle, Tip, TriedMove};
 use four_rules::{Board, Outcome};
 
 fn tried(moves: &str) -> TriedMove {
@@ -19,14 +19,23 @@ fn tried(moves: &str) -> TriedMove {
 #[test]
 fn a_try_is_told_what_it_does() {
     for (moves, right, text) in [
-        ("4", true, "Good move! You can win from here."),
-        ("1", false, "Try nearer the middle, where your disc has the most ways to make four."),
+        ("4", true, "Good move! Column 4 wins in 21 with perfect play."),
         ("1212121", true, "Yes! You made four in a row."),
-        ("1212127", false, "Look again: you could have made four right away."),
+        ("1212127", false, "Look again: you could have made four right away. Column 7 loses in 1."),
         ("44553", true, "Yes! You can win in columns 2 and 6, and the coach can block only one."),
-        ("4434", false, "Careful: column 5 gives the coach two winning spots, and you cannot stop both."),
-        ("5354421", true, "Good block! You can get a draw from here."),
-        ("445532", true, "Good block! But it is too late: the coach can still make four."),
+        (
+            "4434",
+            false,
+            "Careful: column 5 gives the coach two winning spots, and you cannot stop both. Column 4 loses in 2.",
+        ),
+        ("5354421", true, "Good block! Column 1 draws with perfect play."),
+        ("445532", true, "You blocked. Every column loses in 1."),
+        ("314312134554755545461", true, "Column 1 wins too, in 3, and there is a quicker way."),
+        (
+            "635547143",
+            false,
+            "Careful: the coach has a trap that starts in column 6. Column 3 loses in 5. Every column loses with perfect play. Column 6 lasts longest, and loses in 13.",
+        ),
     ] {
         let tried = tried(moves);
         assert_eq!((tried.right, &*tried.text), (right, text), "{moves}");
@@ -83,26 +92,32 @@ fn follows(tip: Tip, board: &Board, column: Column) -> bool {
 }
 
 #[test]
-fn the_answers_of_a_puzzle_are_the_columns_that_follow_its_tip() {
+fn puzzles_are_fair_mostly_wrong_and_get_harder() {
     let (mut engine, never) = (engine(), Cancel::default());
-    for tip in [Tip::Centre, Tip::Block, Tip::DoubleThreat, Tip::LandingSpace, Tip::Diagonal] {
-        let puzzles: Vec<_> = (0..20).map(|seed| puzzle(tip, seed).unwrap()).collect();
-        assert_eq!(puzzle(tip, 0).as_ref(), puzzles.first());
-        assert!(puzzles.iter().map(|puzzle| &puzzle.moves).collect::<HashSet<_>>().len() >= 10, "{tip:?}");
-        for (index, puzzle) in puzzles.iter().enumerate() {
+    let (mut themes, mut longest_wins) = (HashSet::new(), Vec::new());
+    for grade in [0, 1, 2, 3, 6, 9, Puzzle::HARDEST] {
+        let puzzles: Vec<_> = (0..12).map(|seed| engine.puzzle(grade, seed, &never).unwrap()).collect();
+        assert_eq!(engine.puzzle(grade, 0, &never).as_ref(), Ok(&puzzles[0]));
+        assert!(puzzles.iter().map(|puzzle| &puzzle.moves).collect::<HashSet<_>>().len() >= 10, "grade {grade}");
+        let mut longest_win = 0;
+        for puzzle in puzzles {
             let board = Board::replay(&puzzle.moves).unwrap();
-            assert!(puzzle.tip == Some(tip) && (1..children(&board).count()).contains(&puzzle.answers.len()));
+            assert!(!puzzle.answers.is_empty() && 2 * puzzle.answers.len() < children(&board).count(), "{puzzle:?}");
+            assert_eq!(&*puzzle.task == Puzzle::PLAIN_TASK, grade >= Puzzle::FIRST_UNNAMED);
+            let theme = puzzle.tip.filter(|_| grade < Puzzle::FIRST_UNNAMED);
+            themes.extend(theme);
             for (column, next) in children(&board) {
                 let is_answer = puzzle.answers.contains(&column);
-                assert_eq!(is_answer, follows(tip, &board, column), "{puzzle:?}");
-                if index == 0 {
-                    assert_eq!(engine.judge_try(&next, &never).unwrap().unwrap().right, is_answer, "{puzzle:?}");
-                }
+                let tried = engine.judge_try(&next, &never).unwrap().unwrap();
+                assert!(tried.right == is_answer && !tried.lost, "{puzzle:?}");
+                assert!(theme.is_none_or(|tip| follows(tip, &board, column) == is_answer), "{puzzle:?}");
             }
-            if tip == Tip::Centre {
-                assert_ne!(engine.verdict(&board, &never), Ok(Verdict::Loss));
+            if theme.is_none() {
+                let best = engine.values(&board, &never).unwrap().into_iter().flatten().max().unwrap();
+                longest_win = longest_win.max(best.moves.filter(|&moves| moves <= 6).unwrap_or(0));
             }
         }
+        longest_wins.push(longest_win);
     }
-    assert_eq!(puzzle(Tip::Unknown, 0), None);
+    assert_eq!((themes.len(), &longest_wins[3..]), (5, &[2, 3, 4, 5][..]));
 }

@@ -85,12 +85,10 @@ impl Board {
     }
 
     /// A player's discs, laid out as in [`bits`].
-    #[doc(hidden)]
     pub fn discs(&self, player: Player) -> u64 {
         self.discs[player.index()]
     }
 
-    #[doc(hidden)]
     pub fn occupied(&self) -> u64 {
         self.discs[0] | self.discs[1]
     }

@@ -1,6 +1,5 @@
 //! The rules of Four in a Row: gravity, turns, lines and draws. This is their only copy.
 
-#[doc(hidden)]
 pub mod bits;
 mod board;
 

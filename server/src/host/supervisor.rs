@@ -13,7 +13,7 @@ const TIME_FOR_FAREWELLS: Duration = Duration::from_millis(200);
 
 pub struct Supervisor {
     pub hub: HubHandle,
-    pub hub_task: JoinHandle<Writer>,
+    pub hub_task: JoinHandle<Option<Writer>>,
     pub accepting: Option<JoinHandle<()>>,
     pub announcement: Option<Announcement>,
 }

@@ -1,20 +1,20 @@
 //! The way in to the hub, from any task or thread.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
-use four_protocol::Envelope;
+use four_protocol::Request;
 use tokio::sync::mpsc;
 
 use super::outbox::{Outbox, Outgoing};
-use crate::lobby::{Input, TableId};
+use crate::lobby::{Input, Origin};
+use crate::store::Report;
 use crate::table::ConnId;
 
 pub(super) enum Message {
-    Opened(ConnId, Option<IpAddr>, Arc<Outbox>),
+    Opened(ConnId, Origin, Arc<Outbox>),
     ForLobby(Input),
-    Saved(Vec<TableId>, bool),
+    FromStore(Report),
     Stop,
 }
 
@@ -40,14 +40,15 @@ impl HubHandle {
         (Self { messages, last_conn: Arc::default(), remote_connections: Arc::default() }, receiver)
     }
 
-    pub fn open(&self, peer: Option<IpAddr>) -> Connection {
+    pub fn open(&self, origin: Origin) -> Connection {
         let conn = self.last_conn.fetch_add(1, Ordering::Relaxed);
         let outbox = Arc::new(Outbox::default());
-        if self.messages.send(Message::Opened(conn, peer, outbox.clone())).is_err() {
+        if self.messages.send(Message::Opened(conn, origin, outbox.clone())).is_err() {
             outbox.push(Outgoing::Stopping);
         }
-        self.remote_connections.fetch_add(peer.is_some().into(), Ordering::Relaxed);
-        Connection { conn, remote: peer.is_some(), outbox, hub: self.clone() }
+        let remote = origin != Origin::Process;
+        self.remote_connections.fetch_add(remote.into(), Ordering::Relaxed);
+        Connection { conn, remote, outbox, hub: self.clone() }
     }
 
     /// How many connections from outside this process are open or still closing.
@@ -65,19 +66,18 @@ impl HubHandle {
 }
 
 impl Connection {
-    /// Whether it comes from outside this process.
-    pub fn is_remote(&self) -> bool {
-        self.remote
-    }
-
     /// The next request must wait for [`Outgoing::Answered`].
-    pub fn ask(&self, envelope: Envelope) {
-        self.hub.send(Message::ForLobby(Input::Request { conn: self.conn, envelope }));
+    pub fn ask(&self, request: Request) {
+        self.hub.send(Message::ForLobby(Input::Request { conn: self.conn, request: Box::new(request) }));
     }
 
-    /// Tells the hub that the client is alive, which a running clock depends on.
+    /// Passes on a WebSocket pong. A running clock depends on signs of life.
     pub fn heard(&self) {
-        self.hub.send(Message::ForLobby(Input::Heard { conn: self.conn }));
+        self.hub.send(Message::ForLobby(Input::Pong { conn: self.conn }));
+    }
+
+    pub fn pulse(&self) {
+        self.hub.send(Message::ForLobby(Input::Pulse { conn: self.conn }));
     }
 
     pub async fn next(&self) -> Outgoing {

@@ -6,4 +6,4 @@ mod task;
 
 pub use handle::{Connection, HubHandle};
 pub use outbox::Outgoing;
-pub use task::Hub;
+pub use task::{Hub, Status};

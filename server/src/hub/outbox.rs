@@ -17,6 +17,7 @@ pub enum Outgoing {
     /// The hub wants a sign of life.
     Probe,
     Replaced,
+    Removed,
     Stopping,
 }
 
@@ -38,7 +39,7 @@ impl Outbox {
         let mut answered = None;
         if let Outgoing::Reply(new) = &outgoing {
             match **new {
-                Reply::State(_) | Reply::Thinking { .. } | Reply::Tables { .. } => {
+                Reply::State(_) | Reply::Thinking | Reply::Tables { .. } => {
                     let is_outdated = |old: &Outgoing| matches!(old, Outgoing::Reply(old) if discriminant(&**old) == discriminant(&**new));
                     if let Some(place) = queue.iter().position(is_outdated) {
                         queue.remove(place);

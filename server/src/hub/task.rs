@@ -3,55 +3,81 @@
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use four_protocol::Reply;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
+use tokio::task::AbortHandle;
 use tokio::time::{Instant, timeout_at};
 
 use super::handle::{HubHandle, Message};
 use super::outbox::{Outbox, Outgoing};
+use crate::computer;
 use crate::engine_queue::{EngineQueue, Thought};
 use crate::lobby::{Effect, Input, Lobby, TableId};
-use crate::store::{Store, Writer};
-use crate::table::{ConnId, Question};
+use crate::store::{Admission, Report, Store, Writer};
+use crate::table::{ConnId, Now, Question};
 
 pub struct Hub {
     lobby: Lobby,
-    writer: Writer,
+    /// `None` for practice, which is not kept.
+    writer: Option<Writer>,
     engine_queue: EngineQueue,
     handle: HubHandle,
     messages: mpsc::UnboundedReceiver<Message>,
     outboxes: HashMap<ConnId, Arc<Outbox>>,
     /// One question for each connection; dropping it stops the engine's work on it.
     thoughts: HashMap<ConnId, Thought>,
+    /// The computer's latest move at each table.
+    choices: HashMap<TableId, AbortHandle>,
+    status: watch::Sender<Status>,
     started: Instant,
 }
 
+/// What the rest of the process may know of the lobby.
+pub struct Status {
+    pub code: Option<String>,
+    pub guests: usize,
+}
+
+impl Status {
+    fn of(lobby: &Lobby) -> Self {
+        Self { code: lobby.code().map(String::from), guests: lobby.guest_count() }
+    }
+}
+
 impl Hub {
-    pub fn new(lobby: Lobby, store: Store, engine_queue: EngineQueue) -> std::io::Result<(Self, HubHandle)> {
+    pub fn new(lobby: Lobby, store: Option<Store>, engine_queue: EngineQueue) -> std::io::Result<(Self, HubHandle)> {
         let (handle, messages) = HubHandle::new();
         let for_writer = handle.clone();
+        let report = move |report| for_writer.send(Message::FromStore(report));
         let hub = Self {
+            status: watch::Sender::new(Status::of(&lobby)),
             lobby,
-            writer: Writer::spawn(store, move |tables, durable| for_writer.send(Message::Saved(tables, durable)))?,
+            writer: store.map(|store| Writer::spawn(store, report)).transpose()?,
             engine_queue,
             handle: handle.clone(),
             messages,
             outboxes: HashMap::new(),
             thoughts: HashMap::new(),
+            choices: HashMap::new(),
             started: Instant::now(),
         };
         Ok((hub, handle))
     }
 
+    pub fn status(&self) -> watch::Receiver<Status> {
+        self.status.subscribe()
+    }
+
     /// Runs until [`HubHandle::stop`], tells every connection, and hands back the store's thread.
-    pub async fn run(mut self) -> Writer {
+    pub async fn run(mut self) -> Option<Writer> {
         while let Some(message) = self.next_message().await {
             match message {
-                Message::Opened(conn, peer, outbox) => {
-                    tracing::debug!(conn, ?peer, "connected");
+                Message::Opened(conn, origin, outbox) => {
+                    tracing::debug!(conn, ?origin, "connected");
                     self.outboxes.insert(conn, outbox);
-                    self.feed(Input::Opened { conn, peer });
+                    self.feed(Input::Opened { conn, origin });
                 }
                 Message::ForLobby(input) => {
                     if let Input::Closed { conn } = input
@@ -62,9 +88,12 @@ impl Hub {
                     }
                     self.feed(input);
                 }
-                Message::Saved(tables, durable) => {
-                    tables.into_iter().for_each(|table| self.feed(Input::Saved { table, durable }));
+                Message::FromStore(Report::Saved { tables, durable }) => {
+                    for table in tables {
+                        self.feed(Input::Saved { table, durable });
+                    }
                 }
+                Message::FromStore(Report::Read { table, rounds }) => self.feed(Input::Read { table, rounds }),
                 Message::Stop => break,
             }
         }
@@ -84,24 +113,52 @@ impl Hub {
     }
 
     fn feed(&mut self, input: Input) {
-        let effects: Vec<Effect> = self.lobby.handle(input, self.started.elapsed()).collect();
+        let date = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let effects: Vec<Effect> = self.lobby.handle(input, Now { time: self.started.elapsed(), date }).collect();
+        self.status.send_replace(Status::of(&self.lobby));
         for effect in effects {
-            match effect {
-                Effect::Send(conn, reply) => self.push(conn, Outgoing::Reply(reply)),
-                Effect::Answered(conn) => self.push(conn, Outgoing::Answered),
-                Effect::Replaced(conn) => self.push(conn, Outgoing::Replaced),
-                Effect::Probe(conn) => self.push(conn, Outgoing::Probe),
-                Effect::Save(table, change) => {
-                    if !self.writer.save(table, change) {
-                        self.handle.send(Message::Saved(vec![table], false));
-                    }
+            self.carry_out(effect);
+        }
+    }
+
+    fn carry_out(&mut self, effect: Effect) {
+        match effect {
+            Effect::Send(conn, reply) => self.push(conn, Outgoing::Reply(reply)),
+            Effect::Answered(conn) => self.push(conn, Outgoing::Answered),
+            Effect::Replaced(conn) => self.push(conn, Outgoing::Replaced),
+            Effect::Removed(conn) => self.push(conn, Outgoing::Removed),
+            Effect::Probe(conn) => self.push(conn, Outgoing::Probe),
+            Effect::Save(table, save) => {
+                if !self.writer.as_ref().is_some_and(|writer| writer.save(table, save)) {
+                    self.handle.send(Message::ForLobby(Input::Saved { table, durable: self.writer.is_none() }));
                 }
-                Effect::Think { conn, peer, table, question } => self.think(conn, peer, table, question),
+            }
+            Effect::Read(table, read) => {
+                if !self.writer.as_ref().is_some_and(|writer| writer.read(table, read)) {
+                    let rounds = self.writer.is_none().then(Vec::new);
+                    self.handle.send(Message::ForLobby(Input::Read { table, rounds }));
+                }
+            }
+            Effect::KeepAdmission { private, code } => {
+                if let Some(writer) = &self.writer {
+                    writer.keep_admission(Admission { private, code });
+                }
+            }
+            Effect::Think { conn, peer, table, question } => self.think(conn, peer, table, question),
+            Effect::Choose { table, peer, rev, board, strength, time_left } => {
+                let (handle, engine_queue) = (self.handle.clone(), self.engine_queue.clone());
+                let choosing = tokio::spawn(async move {
+                    let column = computer::choose(engine_queue, peer, board, strength, time_left).await;
+                    handle.send(Message::ForLobby(Input::Chosen { table, rev, column }));
+                });
+                if let Some(earlier) = self.choices.insert(table, choosing.abort_handle()) {
+                    earlier.abort();
+                }
             }
         }
     }
 
-    fn think(&mut self, conn: ConnId, peer: Option<IpAddr>, table: TableId, question: Question) {
+    fn think(&mut self, conn: ConnId, peer: Option<IpAddr>, table: Option<TableId>, question: Question) {
         if !self.outboxes.contains_key(&conn) {
             return;
         }
@@ -112,7 +169,7 @@ impl Hub {
         let reply = match self.engine_queue.answer(peer, question, deliver) {
             Ok(thought) => {
                 self.thoughts.insert(conn, thought);
-                Reply::Thinking { done: 0, total: 1 }
+                Reply::Thinking
             }
             Err(refusal) => Reply::Error(refusal),
         };

@@ -1,32 +1,39 @@
-//! What a `join` must pass: valid names, the private code, and the limits on new tables and new players.
+//! Who gets in: the private code, the owner's token, and the limits on what one address may do.
 
 use std::collections::HashMap;
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::time::Duration;
 
-use four_protocol::{BadName, ErrorCode, Join, Name, PROTOCOL, Refusal};
+use four_protocol::{ErrorCode, GameId, Refusal, Secret};
 
-use super::directory::{MAX_TABLES, TableId};
-use super::guest::{Guest, Visit};
-use super::seating::Pick;
-use super::tables::Tables;
+use super::tables::{MAX_TABLES, Tables};
+use super::{Origin, Setup};
+use crate::game::{Device, Holder, Lock};
 use crate::rate::{Allowance, Rate};
-use crate::table::{Features, SecretHash, Visitor};
 
 const NEW_TABLES: Rate = Rate::per_minute(30);
-/// New players who take a seat or ask for one, and go without dropping a disc. Those who stay are not counted, so a
-/// class of any size fits behind one router.
+/// New players who take a seat and go without playing. Those who stay are not counted, so a class of any size fits
+/// behind one router.
 const PASSERS_BY: Rate = Rate::per_minute(12);
+/// Those that are granted are not counted.
+const FAILED_CLAIMS: Rate = Rate::per_minute(3);
 const WRONG_CODES: Rate = Rate::per_minute(5);
 /// One machine can take many addresses, so guesses are limited for the whole host too.
 const WRONG_CODES_IN_ALL: Rate = Rate::per_minute(30);
 
 #[derive(Default)]
 pub struct Access {
-    code: Option<String>,
+    code: String,
+    is_private: bool,
+    /// What the next run will be, unless it is told otherwise.
+    chose_private: bool,
+    /// Of those who have played here, only the people of this game need no code.
+    only_game: Option<GameId>,
+    owner: Option<Device>,
     rate_limits: bool,
     new_tables: ByAddress,
     passers_by: ByAddress,
+    failed_claims: ByAddress,
     wrong_codes: ByAddress,
     wrong_codes_in_all: Allowance,
 }
@@ -35,143 +42,138 @@ pub struct Access {
 struct ByAddress(HashMap<IpAddr, Allowance>);
 
 impl ByAddress {
-    fn of(&mut self, peer: IpAddr, now: Duration) -> &mut Allowance {
+    fn of(&mut self, peer: IpAddr, time: Duration) -> &mut Allowance {
         if self.0.len() == self.0.capacity() {
-            self.0.retain(|_, allowance| !allowance.is_unused(now));
+            self.0.retain(|_, allowance| !allowance.is_unused(time));
         }
         self.0.entry(peer).or_default()
     }
 }
 
-/// A name that cannot be seen passes only if it `is_stored` already.
-fn valid_name(text: &str, is_stored: impl Fn(&Name) -> bool) -> Result<Name, Refusal> {
-    let bad = |cause: &str| Refusal::new(ErrorCode::BadName, format!("Choose another name: {cause}."));
-    let name: Name = text.parse().map_err(|cause: BadName| bad(&cause.to_string()))?;
-    if name.is_visible() || is_stored(&name) { Ok(name) } else { Err(bad("nothing of this one can be seen")) }
+/// A secret that has crossed the network in the clear is good only from the address that used it.
+pub fn device_for(secret: &Secret, origin: Origin) -> Device {
+    let own_addresses = [IpAddr::from(Ipv4Addr::LOCALHOST), Ipv6Addr::LOCALHOST.into()];
+    match origin.ip() {
+        Some(ip) if !origin.is_encrypted() && !own_addresses.contains(&ip) => Device::of(secret).bound_to(ip),
+        _ => Device::of(secret),
+    }
+}
+
+fn rate_limited(message: &str) -> Result<(), Refusal> {
+    Err(Refusal::new(ErrorCode::RateLimited, message))
 }
 
 impl Access {
-    pub fn new(code: Option<String>, rate_limits: bool) -> Self {
-        Self { code, rate_limits, ..Self::default() }
+    pub fn new(setup: &Setup) -> Self {
+        Self {
+            code: setup.code.clone(),
+            is_private: setup.resumes.is_some() || setup.private.unwrap_or(setup.chose_private),
+            chose_private: setup.chose_private,
+            only_game: setup.resumes,
+            owner: setup.owner_token.as_ref().map(Device::of),
+            rate_limits: setup.house.rate_limits,
+            ..Self::default()
+        }
     }
 
-    /// Finds or makes the table for `join`.
-    pub fn admit(&mut self, tables: &mut Tables, guest: &Guest, join: &Join, now: Duration) -> Result<Visit, Refusal> {
-        if join.protocol != PROTOCOL {
-            let message =
-                format!("This host speaks protocol {PROTOCOL}, not {}. Update the older side.", join.protocol);
-            return Err(Refusal::new(ErrorCode::UnsupportedProtocol, message));
-        }
-        let secret = SecretHash::of(&join.secret);
-        let has_seat_named = |name: &Name| {
-            let mut seats = tables.directory.tables_of(secret).flat_map(|id| tables[id].table.game().seats.iter());
-            seats.any(|seat| seat.as_ref().is_some_and(|seat| seat.name == *name))
-        };
-        let name = valid_name(&join.name, has_seat_named)?;
-        let has_table_named = |name: &Name| tables.directory.named(name).is_some();
-        let table_name = join.table.as_deref().map(|table| valid_name(table, has_table_named)).transpose()?;
-        self.check_known(tables, guest.peer, Some(secret), join.code.as_deref(), now)?;
-
-        let same_person = guest.visit.as_ref().filter(|visit| visit.visitor.secret == secret);
-        let is_newcomer = !tables.directory.knows(secret);
-        if is_newcomer && same_person.is_none() {
-            self.allow_new_player(guest.peer, now)?;
-        }
-        let placed_by_host = table_name.is_none();
-        let features = Features::of(join);
-        let visitor =
-            Visitor { name, secret, came_to_watch: join.watch, placed_by_host, agrees: join.agrees, features };
-        let found = match &table_name {
-            Some(name) => tables.directory.named(name),
-            None if join.fresh => tables.pick(Pick::Fresh, &visitor),
-            None if features.suggestions => tables.pick(Pick::Guided, &visitor),
-            None => tables.pick(Pick::Classic, &visitor),
-        };
-        let table = match found {
-            Some(id) => id,
-            None => self.open_table(tables, guest.peer, table_name, join.watch, now)?,
-        };
-        let namesake_table = if is_newcomer && features.suggestions { tables.namesake_table(&visitor) } else { None };
-        let is_passing_by = same_person.is_some_and(|visit| visit.is_passing_by);
-        Ok(Visit { table, visitor, run: join.run, is_newcomer, is_passing_by, namesake_table })
+    /// `None` while the host is open.
+    pub fn code(&self) -> Option<&str> {
+        self.is_private.then_some(&self.code)
     }
 
-    /// A secret that has or had a seat here needs no code.
-    pub fn check_known(
-        &mut self,
-        tables: &Tables,
-        peer: Option<IpAddr>,
-        secret: Option<SecretHash>,
-        code: Option<&str>,
-        now: Duration,
-    ) -> Result<(), Refusal> {
-        if secret.is_some_and(|secret| tables.directory.knows(secret)) {
+    /// The owner's choice and the code, to be kept for the next run.
+    pub fn to_keep(&self) -> (bool, String) {
+        (self.chose_private, self.code.clone())
+    }
+
+    pub fn set_private(&mut self, is_private: bool) {
+        self.is_private = is_private;
+        self.chose_private = is_private;
+        self.only_game = None;
+    }
+
+    pub fn renew_code(&mut self, random: u64) {
+        let old: u64 = self.code.parse().unwrap_or(0);
+        self.code = format!("{:06}", (old + 1 + random % 999_999) % 1_000_000);
+    }
+
+    pub fn is_code(&self, given: &str) -> bool {
+        given.chars().filter(|&c| !c.is_whitespace() && c != '-').eq(self.code.chars())
+    }
+
+    pub fn is_owner(&self, origin: Origin, token: Option<&Secret>) -> bool {
+        origin == Origin::Process || (token.is_some() && token.map(Device::of) == self.owner)
+    }
+
+    /// Whether `device` has played someone here, and so needs no code.
+    pub fn knows(&self, tables: &Tables, device: Device) -> bool {
+        tables.seats_of(device).into_iter().any(|(id, seat)| {
+            let game = tables[id].game();
+            // Anyone can carry a game here alone, or play the computer.
+            let is_person_here = |opponent: &Holder| matches!(opponent.lock, Lock::Devices(_) | Lock::Name);
+            let has_met_opponent = tables.holder((id, !seat)).is_some_and(is_person_here);
+            game.is_played() && has_met_opponent && self.only_game.is_none_or(|only| only == game.id)
+        })
+    }
+
+    pub fn check_code(&mut self, peer: Option<IpAddr>, given: Option<&str>, time: Duration) -> Result<(), Refusal> {
+        let (true, Some(peer)) = (self.is_private, peer) else { return Ok(()) };
+        let Some(given) = given else {
+            return Err(Refusal::new(ErrorCode::CodeRequired, "This game is private. Ask its host for the code."));
+        };
+        // A throttled guess is not compared, or the answer would give it away.
+        let has_room = self.wrong_codes.of(peer, time).has_room(WRONG_CODES, time);
+        if !has_room || !self.wrong_codes_in_all.has_room(WRONG_CODES_IN_ALL, time) {
+            return rate_limited("Too many wrong codes. Wait a minute and try again.");
+        }
+        if self.is_code(given) {
             return Ok(());
         }
-        self.check_code(peer, code, now)
+        self.wrong_codes.of(peer, time).take(WRONG_CODES, time);
+        self.wrong_codes_in_all.take(WRONG_CODES_IN_ALL, time);
+        tracing::warn!("{peer} gave a wrong code");
+        Err(Refusal::new(ErrorCode::WrongCode, "That is not the code. It is on the host's screen."))
     }
 
-    pub fn count_passer_by(&mut self, peer: Option<IpAddr>, now: Duration) {
-        if let Some(peer) = peer {
-            self.passers_by.of(peer, now).take(PASSERS_BY, now);
-        }
-    }
-
-    fn allow_new_player(&mut self, peer: Option<IpAddr>, now: Duration) -> Result<(), Refusal> {
-        if self.rate_limits && peer.is_some_and(|peer| !self.passers_by.of(peer, now).has_room(PASSERS_BY, now)) {
-            let message = "Too many new players have come and gone from this address. Try again in a few seconds.";
-            return Err(Refusal::new(ErrorCode::RateLimited, message));
+    pub fn allow_new_player(&mut self, peer: Option<IpAddr>, time: Duration) -> Result<(), Refusal> {
+        if self.rate_limits && peer.is_some_and(|peer| !self.passers_by.of(peer, time).has_room(PASSERS_BY, time)) {
+            return rate_limited(
+                "Too many new players have come and gone from this address. Try again in a few seconds.",
+            );
         }
         Ok(())
     }
 
-    fn open_table(
-        &mut self,
-        tables: &mut Tables,
-        peer: Option<IpAddr>,
-        name: Option<Name>,
-        to_watch: bool,
-        now: Duration,
-    ) -> Result<TableId, Refusal> {
-        if let Some(name) = name.as_ref().filter(|_| to_watch) {
-            let message = format!("There is no table named \"{name}\" here. Check the name.");
-            return Err(Refusal::new(ErrorCode::NoSuchTable, message));
+    pub fn count_passer_by(&mut self, peer: Option<IpAddr>, time: Duration) {
+        if let Some(peer) = peer {
+            self.passers_by.of(peer, time).take(PASSERS_BY, time);
         }
-        self.allow_new_table(peer, tables.count(), now)?;
-        let name = name.unwrap_or_else(|| tables.directory.unused_name());
-        Ok(tables.open(name))
     }
 
-    fn check_code(&mut self, peer: Option<IpAddr>, given: Option<&str>, now: Duration) -> Result<(), Refusal> {
-        let (Some(code), Some(peer)) = (&self.code, peer) else { return Ok(()) };
-        let Some(given) = given else {
-            return Err(Refusal::new(ErrorCode::CodeRequired, "This game is private. Ask its host for the code."));
-        };
-        let own = self.wrong_codes.of(peer, now);
-        // A throttled guess is not compared, or the answer would give it away.
-        if !own.has_room(WRONG_CODES, now) || !self.wrong_codes_in_all.has_room(WRONG_CODES_IN_ALL, now) {
-            return Err(Refusal::new(ErrorCode::RateLimited, "Too many wrong codes. Wait a minute and try again."));
+    pub fn allow_claim(&mut self, peer: Option<IpAddr>, time: Duration) -> Result<(), Refusal> {
+        if self.rate_limits && peer.is_some_and(|peer| !self.failed_claims.of(peer, time).has_room(FAILED_CLAIMS, time))
+        {
+            let message = "This address has asked for a seat too often. Try again in 20 s.";
+            return Err(Refusal::new(ErrorCode::TooSoon, message));
         }
-        if given.chars().filter(|&c| !c.is_whitespace() && c != '-').eq(code.chars()) {
-            return Ok(());
-        }
-        own.take(WRONG_CODES, now);
-        self.wrong_codes_in_all.take(WRONG_CODES_IN_ALL, now);
-        Err(Refusal::new(ErrorCode::WrongCode, "That is not the code. It is on the host's screen."))
+        Ok(())
     }
 
-    pub fn allow_new_table(&mut self, peer: Option<IpAddr>, tables: usize, now: Duration) -> Result<(), Refusal> {
+    pub fn count_failed_claim(&mut self, peer: Option<IpAddr>, time: Duration) {
+        if let Some(peer) = peer {
+            self.failed_claims.of(peer, time).take(FAILED_CLAIMS, time);
+        }
+    }
+
+    pub fn allow_new_table(&mut self, peer: Option<IpAddr>, tables: usize, time: Duration) -> Result<(), Refusal> {
         if tables >= MAX_TABLES {
             let message = "This host has reached its limit of 100,000 tables. Join one that exists.";
             return Err(Refusal::new(ErrorCode::TooManyTables, message));
         }
-        match peer {
-            Some(peer) if self.rate_limits && !self.new_tables.of(peer, now).take(NEW_TABLES, now) => {
-                let message = "One address may open 30 tables a minute. Wait, or join one that exists.";
-                Err(Refusal::new(ErrorCode::RateLimited, message))
-            }
-            _ => Ok(()),
+        if self.rate_limits && peer.is_some_and(|peer| !self.new_tables.of(peer, time).take(NEW_TABLES, time)) {
+            return rate_limited("One address may open 30 tables a minute. Wait, or join one that exists.");
         }
+        Ok(())
     }
 }
 
@@ -185,7 +187,7 @@ mod tests {
 
     #[test]
     fn guesses_from_many_addresses_are_throttled_together() {
-        let mut access = Access::new(Some("123456".into()), true);
+        let mut access = Access { code: "123456".into(), is_private: true, ..Access::default() };
         let mut guess = |last, code, seconds| {
             access.check_code(peer(last), Some(code), Duration::from_secs(seconds)).map_err(|refusal| refusal.code)
         };
@@ -196,7 +198,7 @@ mod tests {
 
     #[test]
     fn the_last_table_is_number_100_000() {
-        let mut access = Access::new(None, false);
+        let mut access = Access::default();
         assert_eq!(access.allow_new_table(peer(1), 99_999, Duration::ZERO), Ok(()));
         assert_eq!(
             access.allow_new_table(peer(1), 100_000, Duration::ZERO).unwrap_err().code,

@@ -1,21 +1,55 @@
 //! What goes into the lobby, and what it asks its caller to do.
 
 use std::net::IpAddr;
+use std::time::Duration;
 
-use four_protocol::{Envelope, Reply};
+use four_protocol::{Column, Reply, Request, Strength};
+use four_rules::Board;
 
-use super::directory::TableId;
-use crate::table::{Change, ConnId, Question};
+use super::TableId;
+use crate::game::{Read, Round, Save};
+use crate::table::{ConnId, Question};
+
+/// Where a connection comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The host's own process, and so its owner.
+    Process,
+    Network {
+        ip: IpAddr,
+        encrypted: bool,
+    },
+}
+
+impl Origin {
+    pub fn ip(self) -> Option<IpAddr> {
+        match self {
+            Self::Process => None,
+            Self::Network { ip, .. } => Some(ip.to_canonical()),
+        }
+    }
+
+    pub fn is_encrypted(self) -> bool {
+        !matches!(self, Self::Network { encrypted: false, .. })
+    }
+}
 
 pub enum Input {
-    /// `peer` is `None` for a client inside this process.
     Opened {
         conn: ConnId,
-        peer: Option<IpAddr>,
+        origin: Origin,
     },
     Request {
         conn: ConnId,
-        envelope: Envelope,
+        request: Box<Request>,
+    },
+    /// A WebSocket pong, which a browser sends even while its page is stopped.
+    Pong {
+        conn: ConnId,
+    },
+    /// The answer to a [`Reply::Pulse`].
+    Pulse {
+        conn: ConnId,
     },
     Closed {
         conn: ConnId,
@@ -24,35 +58,59 @@ pub enum Input {
         table: TableId,
         durable: bool,
     },
-    /// The engine's answer to an [`Effect::Think`].
+    /// The answer to an [`Effect::Read`], or `None` if it failed.
+    Read {
+        table: TableId,
+        rounds: Option<Vec<Round>>,
+    },
+    /// The answer to an [`Effect::Think`].
     Thought {
         conn: ConnId,
-        table: TableId,
+        table: Option<TableId>,
         reply: Box<Reply>,
     },
-    /// A sign of life other than a request.
-    Heard {
-        conn: ConnId,
+    /// The answer to an [`Effect::Choose`].
+    Chosen {
+        table: TableId,
+        rev: u64,
+        column: Column,
     },
-    /// The host is about to stop, so running clocks are saved. No input follows.
-    Stopping,
     /// The time that the lobby gave as its next alarm has come.
     Alarm,
+    /// The host is about to stop, so running clocks are saved. No input follows.
+    Stopping,
 }
 
 pub enum Effect {
     Send(ConnId, Box<Reply>),
     /// The connection's request has been dealt with.
     Answered(ConnId),
-    /// The connection has lost its seat to a newer one and must be closed.
+    /// Close the connection: it has lost its seat to a newer one.
     Replaced(ConnId),
-    /// The lobby wants an [`Input::Heard`] for this connection as soon as it can have one.
+    /// Close the connection: its device has been sent away.
+    Removed(ConnId),
+    /// Send a WebSocket ping.
     Probe(ConnId),
-    Save(TableId, Box<Change>),
+    Save(TableId, Save),
+    Read(TableId, Read),
+    /// Keep the owner's choice and the code for the next run.
+    KeepAdmission {
+        private: bool,
+        code: String,
+    },
     Think {
         conn: ConnId,
         peer: Option<IpAddr>,
-        table: TableId,
+        table: Option<TableId>,
         question: Question,
+    },
+    /// Find the computer's move. It takes the place of any earlier one for that table.
+    Choose {
+        table: TableId,
+        peer: Option<IpAddr>,
+        rev: u64,
+        board: Board,
+        strength: Strength,
+        time_left: Option<Duration>,
     },
 }

@@ -1,74 +1,120 @@
-//! The tables with their queues, kept in step with the directory and with who is where.
+//! The tables, and the indexes that find one without a look at all.
 
-use std::collections::{HashMap, VecDeque};
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
+use std::hash::{BuildHasher, RandomState};
 use std::ops::{Index, IndexMut};
 use std::time::Duration;
 
-use four_protocol::{Envelope, Name};
+use four_protocol::{GameId, Name, Pass, PersonId};
+use sha2::{Digest, Sha256};
 
-use super::directory::{Directory, TableId, include};
-use crate::table::{Change, ConnId, Game, HouseRules, SecretHash, Table};
+use super::jobs::Job;
+use crate::game::{Device, Game, Holder, Seat, Serial};
+use crate::table::{Change, ConnId, HouseRules, Table};
+
+pub type TableId = usize;
+
+pub const MAX_TABLES: usize = 100_000;
 
 pub struct Tables {
     slots: Vec<Slot>,
     house: HouseRules,
-    pub directory: Directory,
-    /// The table of each connection that a secret has open.
-    whereabouts: HashMap<SecretHash, Vec<TableId>>,
+    pub dice: Dice,
+    by_folded_name: HashMap<String, TableId>,
+    /// A store of format 1 may hold both `den` and `Den`. All but one of them are found here, by their exact names.
+    lookalikes: HashMap<Name, TableId>,
+    /// The hashes of each table's [`Key`]s. Two keys may share a hash, so what is found is checked.
+    by_key: BTreeSet<(u64, TableId)>,
+    hasher: RandomState,
+    /// Where a player is.
+    pub with_player: BTreeSet<TableId>,
+    /// Where a player is, or is just sitting down, opposite a free seat.
+    pub with_open_seat: BTreeSet<TableId>,
+    pub with_sign: BTreeSet<TableId>,
+    last_stamp: u64,
+    last_serial: Serial,
 }
 
 pub struct Slot {
-    pub table: Table,
-    pub saving: Option<Saving>,
-    /// Another table's save is about to put a game here.
-    pub is_reserved: bool,
-    pub queued: VecDeque<Queued>,
-    /// When its clock next needs the host.
+    table: Table,
+    pub job: Option<Job>,
+    /// For the job to end.
+    pub waiting: Vec<ConnId>,
     pub alarm: Option<Duration>,
+    /// When a player last left it, in this run.
+    pub left_at: Option<Duration>,
 }
 
-pub struct Saving {
-    /// `None` where the clock asked.
-    pub asker: Option<ConnId>,
-    pub change: Box<Change>,
-    /// The table that is reserved for the change's displaced game.
-    pub reserved: Option<TableId>,
+#[derive(Hash)]
+enum Key<'a> {
+    Game(GameId),
+    Device(Device),
+    /// This and the next only for a game that is played.
+    Person(PersonId),
+    FoldedName(&'a str),
 }
 
-impl Slot {
-    pub fn is_busy(&self) -> bool {
-        self.saving.is_some() || self.is_reserved
+/// Numbers that nobody can foresee without the seed.
+pub struct Dice {
+    seed: [u8; 32],
+    rolls: u64,
+}
+
+impl Dice {
+    pub fn number(&mut self) -> u64 {
+        u128::from_be_bytes(self.pass().0) as u64
+    }
+
+    pub fn pass(&mut self) -> Pass {
+        self.rolls += 1;
+        let digest = Sha256::new().chain_update(self.seed).chain_update(self.rolls.to_be_bytes()).finalize();
+        Pass(std::array::from_fn(|place| digest[place]))
     }
 }
 
-/// What waits behind a save.
-pub enum Queued {
-    Request(ConnId, Envelope),
-    Leave(ConnId),
-}
-
 impl Index<TableId> for Tables {
-    type Output = Slot;
+    type Output = Table;
 
-    fn index(&self, id: TableId) -> &Slot {
-        &self.slots[id]
+    fn index(&self, id: TableId) -> &Table {
+        &self.slots[id].table
     }
 }
 
 impl IndexMut<TableId> for Tables {
-    fn index_mut(&mut self, id: TableId) -> &mut Slot {
-        &mut self.slots[id]
+    fn index_mut(&mut self, id: TableId) -> &mut Table {
+        &mut self.slots[id].table
+    }
+}
+
+pub fn include(set: &mut BTreeSet<TableId>, id: TableId, belongs: bool) {
+    if belongs {
+        set.insert(id);
+    } else {
+        set.remove(&id);
     }
 }
 
 impl Tables {
-    pub fn new(mut games: Vec<Game>, house: HouseRules) -> Self {
-        games.sort_by_key(|game| game.last_played);
-        let slots = Vec::with_capacity(games.len());
-        let mut tables = Self { slots, house, directory: Directory::default(), whereabouts: HashMap::new() };
+    pub fn new(games: Vec<Game>, house: HouseRules, seed: [u8; 32]) -> Self {
+        let mut tables = Self {
+            slots: Vec::with_capacity(games.len()),
+            house,
+            dice: Dice { seed, rolls: 0 },
+            by_folded_name: HashMap::with_capacity(games.len()),
+            lookalikes: HashMap::new(),
+            by_key: BTreeSet::new(),
+            hasher: RandomState::new(),
+            with_player: BTreeSet::new(),
+            with_open_seat: BTreeSet::new(),
+            with_sign: BTreeSet::new(),
+            last_stamp: games.iter().map(|game| game.last_played).max().unwrap_or(0),
+            last_serial: games.iter().map(|game| game.serial).max().unwrap_or(0),
+        };
         for game in games {
             tables.add(game);
         }
+        tables.by_key = (0..tables.count()).flat_map(|id| tables.keys_of(id)).collect();
         tables
     }
 
@@ -76,92 +122,169 @@ impl Tables {
         self.slots.len()
     }
 
-    pub fn open(&mut self, name: Name) -> TableId {
-        self.add(Game::new(name, self.house.run))
+    pub fn slot(&mut self, id: TableId) -> &mut Slot {
+        &mut self.slots[id]
+    }
+
+    pub fn is_busy(&self, id: TableId) -> bool {
+        self.slots[id].job.is_some()
+    }
+
+    pub fn next_stamp(&mut self) -> u64 {
+        self.last_stamp = self.last_stamp.saturating_add(1);
+        self.last_stamp
+    }
+
+    /// Makes up what is not given.
+    pub fn open(&mut self, name: Option<Name>, game: Option<GameId>) -> TableId {
+        self.last_serial += 1;
+        let game = game.unwrap_or_else(|| GameId(self.dice.number()));
+        let id = self.add(Game::new(self.last_serial, game, name.unwrap_or_else(|| self.unused_name())));
+        self.by_key.extend(self.keys_of(id));
+        id
     }
 
     fn add(&mut self, game: Game) -> TableId {
         let id = self.slots.len();
-        self.directory.add(id, &game);
-        let table = Table::new(game, self.house);
-        self.slots.push(Slot { table, saving: None, is_reserved: false, queued: VecDeque::new(), alarm: None });
+        if *self.by_folded_name.entry(game.table.folded()).or_insert(id) != id {
+            self.lookalikes.insert(game.table.clone(), id);
+        }
+        let table = Table::new(game, self.house, self.dice.number());
+        self.slots.push(Slot { table, job: None, waiting: Vec::new(), alarm: None, left_at: None });
         id
     }
 
     /// Returns a connection that has lost its seat by it.
-    pub fn commit(&mut self, id: TableId, mut change: Change, reserved: Option<TableId>) -> Option<ConnId> {
-        if let (Some(kept), Some(game)) = (reserved, change.displaced.take()) {
-            self.directory.update(kept, self.slots[kept].table.game(), &game);
-            // The two come back to where they play, not to what they have put aside.
-            for holder in (0..2).filter_map(|chair| game.holder(chair)) {
-                self.directory.visited(id, holder);
-            }
-            self.slots[kept].table = Table::new(*game, self.house);
-            self.look_for_holders(kept);
+    pub fn commit(
+        &mut self,
+        id: TableId,
+        mut change: Change,
+        kept_at: Option<TableId>,
+        time: Duration,
+    ) -> Option<ConnId> {
+        if let (Some(kept_at), Some(game)) = (kept_at, change.displaced.take()) {
+            let table = Table::new(*game, self.house, self.dice.number());
+            self.rekeying(kept_at, |reserved| *reserved = table);
         }
-        let table = &mut self.slots[id].table;
-        self.directory.update(id, table.game(), &change.game);
-        let replaced = table.commit(change);
-        self.look_for_holders(id);
-        replaced
+        let (old, new) = (self[id].game(), &change.game);
+        if (old.id, &old.seats, old.is_played()) == (new.id, &new.seats, new.is_played()) {
+            return self[id].commit(change, time);
+        }
+        self.rekeying(id, |table| table.commit(change, time))
     }
 
-    fn look_for_holders(&mut self, id: TableId) {
-        let table = &mut self.slots[id].table;
-        for chair in 0..2 {
-            let is_around = table.game().holder(chair).is_some_and(|holder| self.whereabouts.contains_key(&holder));
-            table.set_holder_around(chair, is_around);
+    fn rekeying<T>(&mut self, id: TableId, change: impl FnOnce(&mut Table) -> T) -> T {
+        for key in self.keys_of(id) {
+            self.by_key.remove(&key);
         }
+        let outcome = change(&mut self[id]);
+        self.by_key.extend(self.keys_of(id));
+        outcome
+    }
+
+    fn keys_of(&self, id: TableId) -> Vec<(u64, TableId)> {
+        let game = self[id].game();
+        let mut keys = Vec::new();
+        let mut add = |key: Key| keys.push((self.hasher.hash_one(key), id));
+        add(Key::Game(game.id));
+        for (_, holder) in game.holders() {
+            holder.devices().iter().for_each(|&device| add(Key::Device(device)));
+            if game.is_played() {
+                add(Key::Person(holder.person));
+                add(Key::FoldedName(&holder.name.folded()));
+            }
+        }
+        keys
     }
 
     /// To be called when a table's people may have changed.
     pub fn reindex(&mut self, id: TableId) {
-        let slot = &self.slots[id];
+        let Slot { table, job, .. } = &self.slots[id];
         // Someone who is just sitting down already counts, so that two who come at once meet.
-        let is_sitting_down = slot.saving.as_ref().is_some_and(|saving| saving.change.seats_someone());
-        include(&mut self.directory.with_lone_player, id, is_sitting_down || slot.table.lone_player().is_some());
-        include(&mut self.directory.occupied, id, slot.table.everyone().next().is_some());
+        let has_open_seat = match job {
+            Some(Job::Save(saving)) if saving.change.seats_someone() && !saving.change.game.is_full() => true,
+            _ => table.has_player() && !table.game().is_full(),
+        };
+        include(&mut self.with_open_seat, id, has_open_seat);
+        include(&mut self.with_player, id, table.has_player());
+        include(&mut self.with_sign, id, table.sign().is_some());
     }
 
-    /// Returns the tables where the holder of `secret` must now be shown differently.
-    pub fn arrived(&mut self, secret: SecretHash, id: TableId) -> Vec<TableId> {
-        let places = self.whereabouts.entry(secret).or_default();
-        places.push(id);
-        if places.len() == 1 { self.set_around(secret, true) } else { Vec::new() }
+    pub fn renew_pass(&mut self, id: TableId) {
+        self.slots[id].table.renew_pass(|| self.dice.pass());
     }
 
-    /// The opposite of [`Self::arrived`].
-    pub fn departed(&mut self, secret: SecretHash, id: TableId) -> Vec<TableId> {
-        let Some(places) = self.whereabouts.get_mut(&secret) else { return Vec::new() };
-        if let Some(place) = places.iter().position(|&table| table == id) {
-            places.swap_remove(place);
-        }
-        if !places.is_empty() {
-            return Vec::new();
-        }
-        self.whereabouts.remove(&secret);
-        self.set_around(secret, false)
+    pub fn named(&self, name: &Name) -> Option<TableId> {
+        self.lookalikes.get(name).or_else(|| self.by_folded_name.get(&name.folded())).copied()
     }
 
-    /// Whether `secret` faces an opponent at another table than `except`, perhaps from another tab.
-    pub fn is_playing_elsewhere(&self, secret: SecretHash, except: TableId) -> bool {
-        self.whereabouts.get(&secret).into_iter().flatten().any(|&id| {
-            let table = &self.slots[id].table;
-            id != except && table.players_online() == 2 && table.game().chair_of(secret).is_some()
+    pub fn of_game(&self, game: GameId) -> impl Iterator<Item = TableId> {
+        self.with_key(Key::Game(game)).filter(move |&id| self[id].game().id == game)
+    }
+
+    /// The seats of a device, the one that was played last first.
+    pub fn seats_of(&self, device: Device) -> Vec<(TableId, Seat)> {
+        let seats = self.with_key(Key::Device(device)).filter_map(|id| Some((id, self[id].game().seat_of(device)?)));
+        self.latest_first(seats.collect())
+    }
+
+    /// The seats with this id in games that are played.
+    pub fn seats_of_person(&self, person: PersonId) -> impl Iterator<Item = (TableId, Seat)> {
+        self.seats_where(self.with_key(Key::Person(person)), move |holder| holder.person == person)
+    }
+
+    /// The seats with this name in games that are played.
+    pub fn seats_named(&self, name: &Name) -> impl Iterator<Item = (TableId, Seat)> {
+        self.seats_where(self.with_key(Key::FoldedName(&name.folded())), |holder| holder.name.is_same_as(name))
+    }
+
+    pub fn latest_first(&self, mut seats: Vec<(TableId, Seat)>) -> Vec<(TableId, Seat)> {
+        seats.sort_by_key(|&(id, _)| Reverse(self[id].game().last_played));
+        seats
+    }
+
+    pub fn holder(&self, (id, seat): (TableId, Seat)) -> Option<&Holder> {
+        self[id].game().seats[seat].as_ref()
+    }
+
+    /// The newest table first.
+    fn with_key(&self, key: Key) -> impl Iterator<Item = TableId> + use<'_> {
+        let hash = self.hasher.hash_one(key);
+        self.by_key.range((hash, 0)..=(hash, TableId::MAX)).rev().map(|&(_, id)| id)
+    }
+
+    fn seats_where(
+        &self,
+        ids: impl Iterator<Item = TableId>,
+        is_wanted: impl Fn(&Holder) -> bool,
+    ) -> impl Iterator<Item = (TableId, Seat)> {
+        let seats = ids.flat_map(|id| Seat::BOTH.map(|seat| (id, seat)));
+        seats.filter(move |&seat| {
+            self.holder(seat).is_some_and(|holder| holder.computer().is_none() && is_wanted(holder))
         })
     }
 
-    fn set_around(&mut self, secret: SecretHash, is_around: bool) -> Vec<TableId> {
-        let mut to_show = Vec::new();
-        for id in self.directory.tables_of(secret) {
-            let table = &mut self.slots[id].table;
-            if let Some(chair) = table.game().chair_of(secret) {
-                table.set_holder_around(chair, is_around);
-            }
-            if self.directory.occupied.contains(&id) {
-                to_show.push(id);
-            }
-        }
-        to_show
+    /// For a game that makes way at `table`.
+    pub fn name_for_kept(&self, table: &Name) -> Name {
+        let suffixes = std::iter::once(" (kept)".into()).chain((2..100).map(|number| format!(" (kept {number})")));
+        let mut names = suffixes.map(|suffix: String| Name::fitted(table, &suffix));
+        names.find(|name| self.named(name).is_none()).unwrap_or_else(|| self.unused_name())
     }
+
+    fn unused_name(&self) -> Name {
+        let mut number = self.count() + 1;
+        while self.named(&numbered_table(number)).is_some() {
+            number += 1;
+        }
+        numbered_table(number)
+    }
+}
+
+pub fn numbered_table(number: usize) -> Name {
+    Name::fitted("table", &format!("-{number}"))
+}
+
+/// Whether the host named it, for someone who came for no table in particular.
+pub fn is_numbered_table(name: &Name) -> bool {
+    name.strip_prefix("table-").is_some_and(|number| number.parse::<usize>().is_ok())
 }

@@ -13,8 +13,11 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 
 const TIME_TO_CLOSE: Duration = Duration::from_millis(500);
 
-pub trait Transport: AsyncRead + AsyncWrite + Unpin {}
-impl<S: AsyncRead + AsyncWrite + Unpin> Transport for S {}
+pub trait Transport: AsyncRead + AsyncWrite + Unpin + Send {}
+impl<S: AsyncRead + AsyncWrite + Unpin + Send> Transport for S {}
+
+/// TCP, or TLS.
+pub type Stream = Box<dyn Transport>;
 
 /// The close frame to send, if the peer is still there and has not sent its own.
 pub type Farewell = Option<CloseFrame>;

@@ -32,7 +32,7 @@ mod tests {
         let mut told = Told::default();
         let mut send = |table: &str, numbers: RangeInclusive<u64>| -> Vec<u64> {
             let mut state = State::empty(table.parse().unwrap());
-            state.events = numbers.map(|seq| Event::new(seq, EventKind::Resigned, None, None)).collect();
+            state.events = numbers.map(|seq| Event { seq, kind: EventKind::Resigned, who: None, whom: None }).collect();
             told.leave_out_of(&mut state);
             state.events.iter().map(|event| event.seq).collect()
         };

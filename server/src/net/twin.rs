@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use four_protocol::Hello;
 use four_protocol::limits::REQUEST_BYTES;
+use four_protocol::{Hello, HostId};
 use futures_util::future::join_all;
 use futures_util::stream::{BoxStream, StreamExt};
 use tokio::net::TcpStream;
@@ -26,7 +26,8 @@ const TIME_TO_GATHER: Duration = Duration::from_millis(200);
 /// Keeps `report` up to date, and logs each change. An announcement outlives a killed host, so each of the
 /// `namesakes` is asked who it is.
 pub async fn watch_for_twin(
-    own: Hello,
+    host: HostId,
+    run: u32,
     mut namesakes: BoxStream<'static, SocketAddr>,
     report: watch::Sender<Option<SocketAddr>>,
 ) {
@@ -44,7 +45,7 @@ pub async fn watch_for_twin(
                 suspects.truncate(MAX_SUSPECTS);
             }
             () = sleep_until(next_check) => {
-                let twin = find_twin(&own, &suspects).await;
+                let twin = find_twin(&host, run, &suspects).await;
                 log_change(report.send_replace(twin), twin);
                 interval = if twin.is_some() { CHECK_INTERVAL } else { LONGEST_INTERVAL.min(interval * 2) };
                 next_check = Instant::now() + interval;
@@ -54,10 +55,10 @@ pub async fn watch_for_twin(
 }
 
 /// Prefers an IPv4 address.
-async fn find_twin(own: &Hello, suspects: &VecDeque<SocketAddr>) -> Option<SocketAddr> {
+async fn find_twin(host: &HostId, run: u32, suspects: &VecDeque<SocketAddr>) -> Option<SocketAddr> {
     let checks = suspects.iter().map(|&address| async move {
         let hello = timeout(PATIENCE, hello_at(address)).await.ok()??;
-        (hello.host == own.host && hello.run != own.run).then_some(address)
+        (hello.host == *host && hello.run != run).then_some(address)
     });
     join_all(checks).await.into_iter().flatten().min()
 }

@@ -3,10 +3,10 @@
 //! The next request is read only when the last one is answered and everything has been written. That keeps replies
 //! in order, and a peer that does not read can queue nothing.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use four_protocol::limits::{PING_INTERVAL, SILENCE};
-use four_protocol::{Envelope, ErrorCode, Hello, Refusal, Reply, Request, close, feature};
+use four_protocol::{Envelope, ErrorCode, Refusal, Reply, Request, close};
 use futures_util::SinkExt;
 use tokio::time::{Instant, sleep_until, timeout_at};
 use tokio_tungstenite::WebSocketStream;
@@ -17,27 +17,12 @@ use super::frames::{self, Farewell, Transport, farewell};
 use super::told::Told;
 use crate::hub::{Connection, Outgoing};
 use crate::rate::{Allowance, Rate};
+use crate::timers;
 
-const TIME_TO_JOIN: Duration = Duration::from_secs(60);
-const POINTING_INTERVAL: Duration = Duration::from_millis(100);
-const FEATURES: &[&str] = &[
-    feature::DONE,
-    feature::SUGGESTIONS,
-    feature::LESSON,
-    feature::ADVICE,
-    feature::POINTING,
-    feature::MATCH,
-    feature::CLOCK,
-    feature::CONTINUE,
-];
+/// How long a peer has to answer a ping once this machine has slept.
+const PATIENCE_AFTER_SLEEP: Duration = Duration::from_secs(1);
 
-pub async fn serve_websocket<S: Transport>(
-    socket: WebSocketStream<S>,
-    connection: Connection,
-    mut hello: Hello,
-    rate: Option<Rate>,
-) {
-    hello.features = FEATURES.iter().map(|&word| word.into()).collect();
+pub async fn serve_websocket<S: Transport>(socket: WebSocketStream<S>, connection: Connection, rate: Option<Rate>) {
     let opened = Instant::now();
     let allowance = Allowance::default();
     let mut peer = Peer {
@@ -46,7 +31,7 @@ pub async fn serve_websocket<S: Transport>(
         rate,
         allowance,
         opened,
-        heard: opened,
+        gives_up_at: opened + SILENCE,
         asking: false,
         request_id: None,
         joined: false,
@@ -54,7 +39,7 @@ pub async fn serve_websocket<S: Transport>(
         waiting_point: None,
         next_point_at: opened,
     };
-    let Err(farewell) = peer.run(hello).await;
+    let Err(farewell) = peer.run().await;
     // The table learns of the departure before the slow business of closing.
     peer.connection.hang_up();
     frames::close(&mut peer.socket, farewell).await;
@@ -73,7 +58,8 @@ struct Peer<S> {
     rate: Option<Rate>,
     allowance: Allowance,
     opened: Instant,
-    heard: Instant,
+    /// Unless the peer is heard before then.
+    gives_up_at: Instant,
     asking: bool,
     /// The `id` of the request that is being dealt with.
     request_id: Option<u64>,
@@ -85,9 +71,9 @@ struct Peer<S> {
 }
 
 impl<S: Transport> Peer<S> {
-    async fn run(&mut self, hello: Hello) -> Result<std::convert::Infallible, Farewell> {
-        self.reply(&Reply::Hello(hello)).await?;
+    async fn run(&mut self) -> Result<std::convert::Infallible, Farewell> {
         let mut next_ping = self.opened + PING_INTERVAL;
+        let mut pinged_by_calendar = SystemTime::now();
         let mut alarm = std::pin::pin!(sleep_until(next_ping));
         loop {
             tokio::select! {
@@ -96,10 +82,15 @@ impl<S: Transport> Peer<S> {
                 () = &mut alarm => {
                     self.check_deadlines()?;
                     if Instant::now() >= next_ping {
+                        // An `Instant` stands still while the machine sleeps, and the peer's patience does not.
+                        if pinged_by_calendar.elapsed().is_ok_and(|time| time >= SILENCE) {
+                            self.gives_up_at = self.gives_up_at.min(Instant::now() + PATIENCE_AFTER_SLEEP);
+                        }
+                        pinged_by_calendar = SystemTime::now();
                         next_ping = Instant::now() + PING_INTERVAL;
                         self.send(Message::Ping(Default::default())).await?;
                     }
-                    alarm.as_mut().reset(next_ping.min(self.heard + SILENCE));
+                    alarm.as_mut().reset(next_ping.min(self.gives_up_at));
                 }
                 () = wait_until(self.next_point_at), if !self.asking && self.waiting_point.is_some() => self.pass_on_point(),
                 message = frames::receive(&mut self.socket), if !self.asking => self.take(message?).await?,
@@ -110,10 +101,10 @@ impl<S: Transport> Peer<S> {
     fn check_deadlines(&mut self) -> Result<(), Farewell> {
         if self.asking {
             // We are not reading, so the silence is ours.
-            self.heard = Instant::now();
-        } else if self.heard.elapsed() >= SILENCE {
+            self.gives_up_at = Instant::now() + SILENCE;
+        } else if Instant::now() >= self.gives_up_at {
             return Err(None);
-        } else if !self.joined && self.opened.elapsed() >= TIME_TO_JOIN {
+        } else if !self.joined && self.opened.elapsed() >= timers::JOIN {
             return Err(farewell(close::NEVER_JOINED, "Join a table within 60 s."));
         }
         Ok(())
@@ -124,22 +115,21 @@ impl<S: Transport> Peer<S> {
             Outgoing::Reply(mut reply) => {
                 if let Reply::State(state) = &mut *reply {
                     self.joined = true;
-                    // Two players at one keyboard read two connections by turns, so each must tell the whole story.
-                    if self.connection.is_remote() {
-                        self.told.leave_out_of(state);
-                    }
+                    self.told.leave_out_of(state);
                 }
                 self.reply(&reply).await
             }
             Outgoing::Answered => self.finish_request().await,
             Outgoing::Probe => self.send(Message::Ping(Default::default())).await,
             Outgoing::Replaced => Err(farewell(close::RESUMED_ELSEWHERE, "This seat was resumed elsewhere.")),
+            Outgoing::Removed => Err(farewell(close::REMOVED, "This device was removed from the host.")),
             Outgoing::Stopping => Err(farewell(CloseCode::Away, "The host is stopping.")),
         }
     }
 
     async fn take(&mut self, message: Message) -> Result<(), Farewell> {
-        self.heard = Instant::now();
+        let now = Instant::now();
+        self.gives_up_at = now + SILENCE;
         if !message.is_text() && !message.is_binary() {
             if message.is_pong() && self.joined {
                 self.connection.heard();
@@ -156,21 +146,27 @@ impl<S: Transport> Peer<S> {
                 self.waiting_point = Some(point.clone());
                 return self.finish_request().await;
             }
+            Ok(Request::Pulse) => {
+                if self.joined {
+                    self.connection.pulse();
+                }
+                return self.finish_request().await;
+            }
             // An aim from before these would be shown after them.
             Ok(Request::Drop { .. }) => self.waiting_point = None,
-            Ok(Request::Join(_)) => {
+            Ok(Request::Join(_) | Request::Go(_)) => {
                 self.waiting_point = None;
                 self.told = Told::default();
             }
             _ => {}
         }
-        if self.rate.is_some_and(|rate| !self.allowance.take(rate, self.heard - self.opened)) {
+        if self.rate.is_some_and(|rate| !self.allowance.take(rate, now - self.opened)) {
             envelope = Err(Refusal::new(ErrorCode::RateLimited, "Too many messages. Slow down."));
         }
         match envelope {
             Ok(envelope) => {
                 self.asking = true;
-                self.connection.ask(envelope);
+                self.connection.ask(envelope.request);
                 Ok(())
             }
             Err(refusal) => {
@@ -182,9 +178,9 @@ impl<S: Transport> Peer<S> {
 
     fn pass_on_point(&mut self) {
         if let Some(point) = self.waiting_point.take() {
-            self.next_point_at = Instant::now() + POINTING_INTERVAL;
+            self.next_point_at = Instant::now() + timers::POINTING;
             self.asking = true;
-            self.connection.ask(point.into());
+            self.connection.ask(point);
         }
     }
 
@@ -201,6 +197,6 @@ impl<S: Transport> Peer<S> {
     }
 
     async fn send(&mut self, message: Message) -> Result<(), Farewell> {
-        timeout_at(self.heard + SILENCE, self.socket.send(message)).await.map_err(|_| None)?.map_err(|_| None)
+        timeout_at(self.gives_up_at, self.socket.send(message)).await.map_err(|_| None)?.map_err(|_| None)
     }
 }

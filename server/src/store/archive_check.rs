@@ -1,20 +1,19 @@
-//! Reads an export as a stream, and checks every round against the rules and every tally against the rounds.
+//! Turns the lines of an export into the entries of a store, and checks every round against the rules and every
+//! score against the rounds.
 //!
 //! Only each table and its latest round stay in memory.
 
 use std::collections::HashMap;
-use std::io::Read;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use four_protocol::{HostId, Name};
 
-use super::archive::{ArchiveLine, FORMAT};
-use super::archive_lines::ArchiveLines;
+use super::archive::{FORMAT, Line};
 use super::db::Entry;
 use super::entries;
-use super::record::{RoundAdditions, TableAdditions, TableRecord};
+use super::record::GameRecord;
+use crate::game::{Game, Round, Score, Seat, Serial, is_date};
 use crate::lobby::MAX_TABLES;
-use crate::table::{Game, Gap, Round, Tally};
 
 pub struct Summary {
     pub host: HostId,
@@ -22,87 +21,44 @@ pub struct Summary {
     pub rounds: usize,
 }
 
-/// Reads an export and says what is wrong with it, without touching any store.
-pub fn check_archive(bytes: &[u8]) -> Result<()> {
-    read(bytes, |_| Ok(()))?;
-    Ok(())
-}
-
-/// Hands `keep` each entry of the store that the export describes. They are void if this returns an error.
-pub fn read(export: impl Read, mut keep: impl FnMut(Entry) -> Result<()>) -> Result<Summary> {
-    let mut lines = ArchiveLines::new(export);
-    let mut checker = Checker::default();
-    let mut last_number = 0;
-    loop {
-        let number = lines.number() + 1;
-        let place = || format!("line {number}");
-        let Some(text) = lines.next_line().with_context(place)? else { break };
-        if text.is_empty() {
-            continue;
-        }
-        if let Some(past_round) = checker.take(number, text).with_context(place)? {
-            keep(past_round)?;
-        }
-        last_number = number;
-    }
-    let host = checker.host.context("the file is empty")?;
-    ensure!(checker.ended, "line {last_number}: the file stops here, without its \"end\" line, so it was cut short");
-    let summary = Summary { host, tables: checker.tables.len(), rounds: checker.rounds };
-    for table in checker.tables {
-        let number = table.line_number;
-        let game = table.finish().with_context(|| format!("line {number}"))?;
-        keep(entries::table_entry(&game))?;
-    }
-    Ok(summary)
-}
-
+/// The entries that it hands out are void unless [`Self::finish`] succeeds.
 #[derive(Default)]
-struct Checker {
+pub struct Checker {
     host: Option<HostId>,
     tables: Vec<PartialTable>,
     by_name: HashMap<Name, usize>,
     rounds: usize,
     ended: bool,
+    line_number: u64,
 }
 
 struct PartialTable {
     line_number: u64,
-    /// Its round is the latest that was read, or a placeholder before the first.
-    game: Game,
-    /// That round only stands for one that was played elsewhere.
-    has_stand_in: bool,
-    rounds: u64,
-    tally: Tally,
-    discs: u64,
+    serial: Serial,
+    record: Box<GameRecord>,
+    /// The latest round that was read.
+    round: Option<Round>,
+    /// Of the rounds before that one.
+    stored: Score,
 }
 
 impl Checker {
     /// Returns the entry of a round once another has followed it.
-    fn take(&mut self, line_number: u64, text: &str) -> Result<Option<Entry>> {
+    pub fn take(&mut self, line_number: u64, line: Line) -> Result<Option<Entry>> {
         ensure!(!self.ended, "there is more after the \"end\" line");
-        let line = serde_json::from_str(text).map_err(|cause| {
-            // serde counts lines within this one line, which would only confuse.
-            anyhow!("this is not a line of an export: {}", cause.to_string().replace(" at line 1 column", " at column"))
-        })?;
+        self.line_number = line_number;
         match (line, &self.host) {
-            (ArchiveLine::Host { format, id, .. }, None) => {
+            (Line::Host { format, id, .. }, None) => {
                 ensure!(
                     format <= FORMAT,
                     "this export is from a newer version of four (format {format}); upgrade four"
                 );
                 self.host = Some(id.try_into().map_err(anyhow::Error::msg)?);
             }
-            (ArchiveLine::Host { .. }, Some(_)) | (_, None) => {
-                bail!("an export has one \"host\" line, and it comes first")
-            }
-            (ArchiveLine::Table { table, mut additions }, Some(host)) => {
-                additions.identify(host, &table);
-                self.add_table(line_number, table, *additions)?;
-            }
-            (ArchiveLine::Round { table, round, on_time, stand_in }, _) => {
-                return self.add_round(&table, round.into_round(RoundAdditions { on_time })?, stand_in);
-            }
-            (ArchiveLine::End { tables, rounds }, _) => {
+            (Line::Host { .. }, Some(_)) | (_, None) => bail!("an export has one \"host\" line, and it comes first"),
+            (Line::Table(record), _) => self.add_table(record)?,
+            (Line::Round { table, round }, _) => return self.add_round(&table, round.try_into()?),
+            (Line::End { tables, rounds }, _) => {
                 ensure!(
                     tables == self.tables.len() as u64 && rounds == self.rounds as u64,
                     "the export had {tables} tables and {rounds} rounds, but the file has {} and {}",
@@ -115,60 +71,83 @@ impl Checker {
         Ok(None)
     }
 
-    fn add_table(&mut self, line_number: u64, record: TableRecord, additions: TableAdditions) -> Result<()> {
+    /// Hands `keep` the entry of each game.
+    pub fn finish(self, mut keep: impl FnMut(Entry) -> Result<()>) -> Result<Summary> {
+        let host = self.host.context("the file is empty")?;
+        let last = self.line_number;
+        ensure!(self.ended, "line {last}: the file stops here, without its \"end\" line, so it was cut short");
+        let summary = Summary { host, tables: self.tables.len(), rounds: self.rounds };
+        for table in self.tables {
+            let number = table.line_number;
+            let game = table.finish().with_context(|| format!("line {number}"))?;
+            keep(entries::game_entry(&game))?;
+        }
+        Ok(summary)
+    }
+
+    fn add_table(&mut self, record: Box<GameRecord>) -> Result<()> {
         ensure!(self.tables.len() < MAX_TABLES, "a host holds at most 100,000 tables");
-        let stated_name = record.name.clone();
-        let game = record.into_game(Round::new(1, false), additions)?;
-        let earlier = self.by_name.insert(game.name.clone(), self.tables.len());
-        ensure!(earlier.is_none(), "there is already a table named {stated_name:?}");
+        // A flaw in the line itself is named at once, and no unchecked text waits in memory.
+        let name = record.clone().into_game(0, Round::new(1, Seat::A), Score::default())?.table;
+        let place = self.tables.len();
+        ensure!(self.by_name.insert(name, place).is_none(), "there is already a table named {:?}", record.name);
         self.tables.push(PartialTable {
-            line_number,
-            game,
-            has_stand_in: false,
-            rounds: 0,
-            tally: Tally::default(),
-            discs: 0,
+            line_number: self.line_number,
+            serial: place as Serial + 1,
+            record,
+            round: None,
+            stored: Score::default(),
         });
         Ok(())
     }
 
-    fn add_round(&mut self, table_name: &str, round: Round, is_stand_in: bool) -> Result<Option<Entry>> {
+    fn add_round(&mut self, table_name: &str, round: Round) -> Result<Option<Entry>> {
         let name: Name = table_name.parse()?;
         let place =
             self.by_name.get(&name).with_context(|| format!("no table {table_name:?} comes before this round"))?;
         let table = &mut self.tables[*place];
-        let expected = table.rounds + 1;
-        ensure!(round.number == expected, "expected round {expected} of {table_name:?}, not round {}", round.number);
-        table.rounds += 1;
-        table.tally = table.tally + round.tally();
-        table.discs += round.discs() as u64;
+        let last = table.round.as_ref().map_or(0, |last| last.number);
+        ensure!(round.number > last, "expected a round after {last} of {table_name:?}, not round {}", round.number);
+        let date = round.result.as_ref().and_then(|result| result.date);
+        ensure!(is_date(date), "the result's date is not in seconds since 1970");
         self.rounds += 1;
-        let previous = std::mem::replace(&mut table.game.round, round);
-        let entry = if std::mem::replace(&mut table.has_stand_in, is_stand_in) {
-            entries::gap_entry(&name, Gap { first: previous.number, rounds: 1, tally: previous.tally() })
-        } else {
-            entries::round_entry(&name, &previous)
-        };
-        Ok((expected > 1).then_some(entry))
+        let Some(past) = table.round.replace(round) else { return Ok(None) };
+        table.stored = table.stored + past.score();
+        Ok(Some(entries::round_entry(table.serial, &past)))
     }
 }
 
 impl PartialTable {
-    /// Checks the table's tallies against its rounds.
+    /// Checks the table's line against its rounds.
     fn finish(self) -> Result<Game> {
-        let Self { game, rounds, tally: Tally { wins, draws }, discs, .. } = self;
-        ensure!(rounds > 0, "this table has no round");
-        let stated = game.tally().wins;
+        let Self { serial, record, round, stored, .. } = self;
+        let round = round.context("this table has no round")?;
+        let (stated, shown) = (record.score(), stored + round.score());
         ensure!(
-            stated == wins && game.draws == draws,
-            "the table states wins {stated:?} and {} draws, but its rounds give {wins:?} and {draws}",
-            game.draws
+            stated.without(shown).is_some() && stated.results() <= round.number,
+            "the table states wins {:?} and {} draws, but its rounds give {:?} and {}",
+            stated.wins.0,
+            stated.draws,
+            shown.wins.0,
+            shown.draws
         );
-        ensure!(game.total_moves >= discs, "total_moves is {}, but the rounds hold {discs} discs", game.total_moves);
+        let game = record.into_game(serial, round, stored)?;
+        // Past rounds may have been handed in by a player, so only the current one says anything about the moves.
+        let discs = game.round.discs() as u64;
         ensure!(
-            discs == 0 || game.seats.iter().all(Option::is_some),
-            "discs were played although a seat was never taken"
+            game.total_moves >= discs,
+            "total_moves is {}, but the last round holds {discs} discs",
+            game.total_moves
         );
+        ensure!(game.is_full() || !game.is_played(), "the game was played although a seat was never taken");
+        for (seat, holder) in game.holders() {
+            let is_only_theirs = |&device| game.seat_of(device) == Some(seat);
+            ensure!(holder.devices().iter().all(is_only_theirs), "both seats have the same secret");
+        }
+        if let Some(standing) = game.best_of {
+            ensure!(game.earlier.without(standing.earlier).is_some(), "the match has more results than the table");
+            ensure!(standing.winner_at(standing.earlier).is_none(), "the match was over before the last round");
+        }
         Ok(game)
     }
 }

@@ -10,8 +10,7 @@ use anyhow::{Result, anyhow};
 
 use super::commit::Store;
 use super::export::Export;
-use super::panics::contain;
-use super::{archive, files};
+use super::{archive, contain, files};
 
 const SHORTEST_PAUSE: Duration = Duration::from_secs(5);
 /// The pause is this many times the work of the last backup, which keeps backups near 1% of the store's time.
@@ -139,8 +138,8 @@ fn draft_path(store: &Store) -> PathBuf {
 #[cfg(test)]
 mod tests {
     use super::super::folder::{Folder, Part};
+    use super::super::tests::{game, save};
     use super::*;
-    use crate::table::{Change, Game};
 
     fn step_now(backup: &mut Backup, store: &Store) {
         backup.not_before = Instant::now();
@@ -151,7 +150,7 @@ mod tests {
     fn a_backup_whose_rename_failed_is_written_again() {
         let data = tempfile::tempdir().unwrap();
         let (mut store, _) = Store::open(Folder::lock(data.path(), Part::Host).unwrap()).unwrap();
-        store.commit([Change::new(Game::new("den".parse().unwrap(), 0))].iter()).unwrap();
+        store.commit(&[save(game("4"))]).unwrap();
         let path = store.folder().backup();
         let mut backup = Backup::new(&store);
         // No file can be renamed over a folder that holds something.

@@ -3,7 +3,7 @@
 //! Both files are written in place, so that they still work on a full disk.
 
 use std::fs::{self, File};
-use std::io::{Seek, SeekFrom, Write};
+use std::io::{Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -14,8 +14,8 @@ use super::db::{Db, Entry};
 
 const PROGRESS_FILE: &str = "mark";
 const REFUSED_FILE: &str = "refused";
-/// Holds the largest batch that the writer makes.
-const REFUSED_BYTES: usize = 448 * 1024;
+/// The writer makes no batch that is larger.
+pub const REFUSED_BYTES: usize = 448 * 1024;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Progress {
@@ -70,13 +70,6 @@ impl Checkpoint {
         let refused = Refused::read(store)?;
         let writable = |name| File::options().write(true).open(store.join(name));
         Ok((Self { progress_file: writable(PROGRESS_FILE)?, refused_file: writable(REFUSED_FILE)?, refused }, progress))
-    }
-
-    /// Format 1 reserved less, for its smaller records.
-    pub fn reserve_room(&mut self) -> Result<()> {
-        let length = self.refused_file.seek(SeekFrom::End(0))? as usize;
-        self.refused_file.write_all(&vec![0; REFUSED_BYTES.saturating_sub(length)])?;
-        Ok(self.refused_file.sync_all()?)
     }
 
     /// A failure here refuses no move: a checkpoint that lags still shows the loss of any earlier commit.

@@ -1,5 +1,6 @@
 //! An open store, which commits a batch whole or refuses it.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,9 +10,8 @@ use super::checkpoint::{Checkpoint, Refused};
 use super::db::{Db, Entry};
 use super::folder::{FORMAT, Folder};
 use super::head::Head;
-use super::panics::contain;
-use super::{entries, install, recovery};
-use crate::table::{Change, Game};
+use super::{contain, entries, install, migrate, recovery};
+use crate::game::{Game, Read, Round, Save};
 
 /// Opening sled is costly, so a store that has failed is not tried again for every request.
 const REOPEN_INTERVAL: Duration = Duration::from_millis(200);
@@ -23,8 +23,6 @@ pub struct Store {
     /// The last commit that is known to be on the disk.
     committed: Head,
     failed_reopen: Option<(Instant, String)>,
-    /// The first release could still open the folder.
-    has_old_format: bool,
     /// Last, so that the lock outlives the open files.
     folder: Folder,
 }
@@ -36,10 +34,20 @@ impl Store {
             let host = HostId::from(getrandom::u64()?.to_be_bytes());
             install::install(&folder, host, std::iter::empty())?;
         }
-        let (db, checkpoint, games) = recovery::open(&folder)?;
-        let has_old_format = folder.format()? < FORMAT;
-        let committed = db.head().clone();
-        Ok((Self { committed, db: Some(db), checkpoint, failed_reopen: None, has_old_format, folder }, games))
+        let (mut db, mut checkpoint, mut games) = recovery::open(&folder)?;
+        if folder.format()? < FORMAT || migrate::holds_older_records(&db)? {
+            // Windows moves no folder with an open file in it.
+            drop(checkpoint);
+            if let Some(aside) = install::rebuild(&folder, db)? {
+                tracing::info!("the store is now in format {FORMAT}; the earlier one is kept in {}", aside.display());
+            }
+            (db, checkpoint, games) = recovery::open(&folder)?;
+        }
+        Ok((Self::new(folder, db, checkpoint), games))
+    }
+
+    pub(super) fn new(folder: Folder, db: Db, checkpoint: Checkpoint) -> Self {
+        Self { committed: db.head().clone(), db: Some(db), checkpoint, failed_reopen: None, folder }
     }
 
     pub fn host_id(&self) -> &HostId {
@@ -59,30 +67,37 @@ impl Store {
         self.db.as_ref().context("the store is closed")
     }
 
-    /// Puts all of these changes on the disk, or none of them.
+    /// Puts all of these saves on the disk, or none of them.
     ///
-    /// After an error or a panic the database is closed, and the next commit reopens it.
-    pub fn commit<'a>(&mut self, changes: impl Iterator<Item = &'a Change>) -> Result<()> {
+    /// After an error or a panic the database is closed, and the next commit or read reopens it.
+    pub fn commit<'a>(&mut self, saves: impl IntoIterator<Item = &'a Save>) -> Result<()> {
         contain(|| {
-            self.migrate()?;
-            let db = match self.db.take() {
-                Some(db) => db,
-                None => self.reopen()?,
-            };
-            let entries: Vec<Entry> = changes.flat_map(entries::of_change).collect();
-            self.write(db, &entries)
+            let db = self.take_db()?;
+            // The head's digest must count each key once.
+            let latest: BTreeMap<_, _> = saves.into_iter().flat_map(entries::of_save).collect();
+            self.write(db, &Vec::from_iter(latest))
         })
     }
 
-    /// Old records are read where they lie, so this only has to keep older programs away from new ones. The rename of
-    /// the format file is the one step that counts, and it is on the disk before any new record.
-    fn migrate(&mut self) -> Result<()> {
-        if self.has_old_format {
-            self.checkpoint.reserve_room()?;
-            self.folder.write_format()?;
-            self.has_old_format = false;
+    /// Those of the rounds that have been committed.
+    pub fn read(&mut self, read: &Read) -> Result<Vec<Round>> {
+        contain(|| {
+            self.db = Some(self.take_db()?);
+            let mut rounds = Vec::new();
+            for &number in &read.numbers {
+                if let Some(value) = self.db()?.get(&entries::round_key(read.game, number))? {
+                    rounds.push(entries::decode_round(&value)?);
+                }
+            }
+            Ok(rounds)
+        })
+    }
+
+    fn take_db(&mut self) -> Result<Db> {
+        match self.db.take() {
+            Some(db) => Ok(db),
+            None => self.reopen(),
         }
-        Ok(())
     }
 
     fn write(&mut self, mut db: Db, entries: &[Entry]) -> Result<()> {

@@ -14,7 +14,7 @@ use four_protocol::HostId;
 use super::files;
 use super::head::{Head, digest};
 
-/// The default is 1 GiB. Tables live in memory anyway, and past rounds are read only by exports.
+/// The default is 1 GiB. Games live in memory anyway, and past rounds are seldom read.
 const CACHE_BYTES: u64 = 2 << 20;
 const HEAD_KEY: &[u8] = b"head";
 /// sled's main file, which it also locks.
@@ -61,9 +61,9 @@ fn plain(error: sled::Error) -> anyhow::Error {
 }
 
 impl Db {
-    pub fn create(path: &Path, host: HostId) -> Result<Self> {
-        let mut db = Self::start(path, |_| Ok(Head { host, sequence: 0, digest: 0 }))?;
-        db.write(0, &[], &[])?;
+    pub fn create(path: &Path, host: HostId, sequence: u64) -> Result<Self> {
+        let mut db = Self::start(path, |_| Ok(Head { host, sequence, digest: 0 }))?;
+        db.write(sequence, &[], &[])?;
         Ok(db)
     }
 
@@ -119,8 +119,27 @@ impl Db {
         self.with(|sled| sled.range::<&[u8], _>((Bound::Excluded(key), Bound::Unbounded)).next().transpose())
     }
 
-    pub fn values_under(&self, prefix: &[u8]) -> Result<Vec<sled::IVec>> {
-        self.with(|sled| sled.scan_prefix(prefix).values().collect())
+    /// The entries from `first` up to, but without, `end`.
+    pub fn each_between(
+        &self,
+        first: &[u8],
+        end: &[u8],
+        mut take: impl FnMut(&[u8], &[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let mut entries = self.with(|sled| Ok(sled.range(first..end)))?;
+        while let Some((key, value)) = self.with(|_| entries.next().transpose())? {
+            take(&key, &value)?;
+        }
+        Ok(())
+    }
+
+    pub fn has_key_under(&self, prefix: &[u8]) -> Result<bool> {
+        Ok(self.after(prefix)?.is_some_and(|(key, _)| key.starts_with(prefix)))
+    }
+
+    /// Whether it holds nothing but its head.
+    pub fn is_empty(&self) -> bool {
+        self.head.digest == 0
     }
 
     /// What `entries` would replace.
@@ -201,7 +220,7 @@ mod tests {
     fn a_single_write_that_is_cut_off_anywhere_opens_as_before_or_after_it() {
         let data = tempfile::tempdir().unwrap();
         let (whole, cut) = (data.path().join("whole"), data.path().join("cut"));
-        let mut db = Db::create(&whole, HostId::from([1; 8])).unwrap();
+        let mut db = Db::create(&whole, HostId::from([1; 8]), 0).unwrap();
         let mut write = |sequence, value: &str| {
             let entries = [(b"key".to_vec(), Some(value.into()))];
             db.write(sequence, &entries, &db.current_values(&entries).unwrap()).unwrap();

@@ -1,101 +1,83 @@
 //! The keys and values that sled holds.
 //!
-//! A value is a zero byte, its version and then postcard, which is positional: a new field needs a new version, and
-//! an arm that reads the old one. Version 1 has no such head, and starts with a length or a number that is never zero.
+//! A value is its version and then postcard, which is positional: a new field needs a new version.
 
-use anyhow::Result;
-use four_protocol::HostId;
+use anyhow::{Context, Result, bail};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::db::Entry;
-use super::record::{RoundAdditions, RoundRecord, TableAdditions, TableRecord};
-use crate::table::{Change, Game, Gap, Round};
+use super::record::{GameRecord, RoundRecord};
+use crate::game::{BySeat, Game, Round, Save, Score, Serial};
 
-pub const TABLE_PREFIX: &[u8] = b"t";
-const VERSION: u8 = 2;
+pub const GAME_PREFIX: &[u8] = b"g";
+/// The first key after those of the games.
+pub const AFTER_GAMES: &[u8] = b"h";
+const ROUND_PREFIX: &[u8] = b"p";
+const VERSION: u8 = 3;
 const USUAL_BYTES: usize = 400;
+/// The most that an entry takes, with its key.
+pub const LARGEST_GAME: usize = 2400;
+pub const LARGEST_ROUND: usize = 200;
 
 #[derive(Debug, thiserror::Error)]
 #[error("a newer version of four wrote some of its records (version {0}; this one reads up to {VERSION})")]
 pub struct NewerRecord(u8);
 
-/// A table is stored with its current round, so that a move rewrites one entry.
+/// A game is stored with its current round, so that a move rewrites one entry.
 #[derive(Serialize, Deserialize)]
-pub struct StoredTable {
-    pub table: TableRecord,
-    pub additions: TableAdditions,
-    pub round: (RoundRecord, RoundAdditions),
-    pub shelf: Option<String>,
+pub struct GameValue {
+    pub game: GameRecord,
+    pub round: RoundRecord,
+    /// What its past rounds in this store add up to, so that opening need not read them.
+    stored_wins: [u64; 2],
+    stored_draws: u64,
 }
 
-#[derive(Serialize, Deserialize)]
-pub enum StoredRounds {
-    Played(RoundRecord, RoundAdditions),
-    /// This many, from the number in the key, were played at another host.
-    Elsewhere {
-        rounds: u64,
-        wins: [u64; 2],
-        draws: u64,
-    },
+pub fn of_save(save: &Save) -> impl Iterator<Item = Entry> {
+    let rounds = save.rounds.iter().map(|(serial, round)| round_entry(*serial, round));
+    save.games.iter().map(game_entry).chain(rounds)
 }
 
-/// What must be written together.
-pub fn of_change(change: &Change) -> impl Iterator<Item = Entry> {
-    let shelf = change.game.shelf();
-    (std::iter::once(table_entry(&change.game)))
-        .chain(change.past_round.as_ref().map(|round| round_entry(shelf, round)))
-        .chain(change.gap.map(|gap| gap_entry(shelf, gap)))
-        .chain(change.displaced.as_deref().map(table_entry))
+pub fn game_entry(game: &Game) -> Entry {
+    let Score { wins: BySeat(stored_wins), draws: stored_draws } = game.stored;
+    let value = GameValue { game: game.into(), round: (&game.round).into(), stored_wins, stored_draws };
+    ([GAME_PREFIX, &game.serial.to_be_bytes()].concat(), encode(&value))
 }
 
-pub fn table_entry(game: &Game) -> Entry {
-    let round = ((&game.round).into(), (&game.round).into());
-    let stored = StoredTable { table: game.into(), additions: game.into(), round, shelf: game.shelf.clone() };
-    ([TABLE_PREFIX, game.name.as_bytes()].concat(), encode(&stored))
+pub fn round_entry(serial: Serial, round: &Round) -> Entry {
+    (round_key(serial, round.number), encode(&RoundRecord::from(round)))
 }
 
-pub fn round_entry(shelf: &str, round: &Round) -> Entry {
-    (round_key(shelf, round.number), encode(&StoredRounds::Played(round.into(), round.into())))
+/// One game's past rounds lie together and in order.
+pub fn round_key(serial: Serial, number: u64) -> Vec<u8> {
+    [ROUND_PREFIX, &serial.to_be_bytes(), &number.to_be_bytes()].concat()
 }
 
-pub fn gap_entry(shelf: &str, gap: Gap) -> Entry {
-    let stored = StoredRounds::Elsewhere { rounds: gap.rounds, wins: gap.tally.wins, draws: gap.tally.draws };
-    (round_key(shelf, gap.first), encode(&stored))
-}
-
-/// No shelf holds a zero byte, so one game's rounds lie together and in order.
-pub fn round_key(shelf: &str, number: u64) -> Vec<u8> {
-    [b"r", shelf.as_bytes(), &[0], &number.to_be_bytes()].concat()
+pub fn serial_of(game_key: &[u8]) -> Result<Serial> {
+    let serial = game_key.strip_prefix(GAME_PREFIX).and_then(|rest| rest.try_into().ok());
+    Ok(Serial::from_be_bytes(serial.context("a game's key is unreadable")?))
 }
 
 fn encode(record: &impl Serialize) -> Option<Vec<u8>> {
     let mut value = Vec::with_capacity(USUAL_BYTES);
-    value.extend([0, VERSION]);
+    value.push(VERSION);
     Some(postcard::to_extend(record, value).expect("records are plain data"))
 }
 
-pub fn decode_table(value: &[u8], host: &HostId) -> Result<StoredTable> {
+pub fn decode<T: DeserializeOwned>(value: &[u8]) -> Result<T> {
     match value {
-        [0, VERSION, body @ ..] => Ok(postcard::from_bytes(body)?),
-        [0, version, ..] => Err(NewerRecord(*version).into()),
-        version_1 => {
-            let (table, round) = postcard::from_bytes(version_1)?;
-            let mut additions = TableAdditions::default();
-            additions.identify(host, &table);
-            Ok(StoredTable { table, additions, round: (round, RoundAdditions::default()), shelf: None })
-        }
+        [VERSION, body @ ..] => Ok(postcard::from_bytes(body)?),
+        [version, ..] if *version > VERSION => Err(NewerRecord(*version).into()),
+        _ => bail!("a record is unreadable"),
     }
 }
 
-pub fn decode_rounds(value: &[u8]) -> Result<StoredRounds> {
-    match value {
-        [0, VERSION, body @ ..] => Ok(postcard::from_bytes(body)?),
-        [0, version, ..] => Err(NewerRecord(*version).into()),
-        version_1 => Ok(StoredRounds::Played(postcard::from_bytes(version_1)?, RoundAdditions::default())),
-    }
+pub fn decode_game(key: &[u8], value: &[u8]) -> Result<Game> {
+    let GameValue { game, round, stored_wins, stored_draws } = decode(value)?;
+    game.into_game(serial_of(key)?, round.try_into()?, Score { wins: BySeat(stored_wins), draws: stored_draws })
 }
 
-pub fn decode_game(value: &[u8], host: &HostId) -> Result<Game> {
-    let StoredTable { table, additions, round: (round, round_additions), shelf } = decode_table(value, host)?;
-    Ok(Game { shelf, ..table.into_game(round.into_round(round_additions)?, additions)? })
+pub fn decode_round(value: &[u8]) -> Result<Round> {
+    decode::<RoundRecord>(value)?.try_into()
 }

@@ -1,86 +1,58 @@
 //! Walks a store line by line.
 //!
-//! Commits may come between two lines. A table is read together with its current round, and earlier rounds never
-//! change, so each table in the output is one that existed.
+//! Commits may come between two lines of a backup. A game is read together with its current round, and past rounds
+//! and tables' names seldom change. A backup that such a change has torn is given up.
 
+use std::collections::HashSet;
 use std::io::Write;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 
-use super::archive::{ArchiveLine, FORMAT};
+use super::archive::Line;
 use super::db::Db;
-use super::entries::{self, StoredRounds, StoredTable, TABLE_PREFIX};
-use super::record::{ReasonRecord, ResultRecord, RoundAdditions, RoundRecord};
-use crate::table::{Gap, Tally};
-
-/// Readers check every result against its moves, and only a full board gives a draw.
-const ANY_DRAW: &str = "547125662261271266215743771576315353334444";
+use super::entries::{self, GAME_PREFIX, GameValue};
+use super::migrate;
+use super::record::RoundRecord;
+use crate::game::Score;
 
 #[derive(Default)]
 pub struct Export {
-    /// The key of the last table; `None` before the first line.
+    /// The key of the last game; `None` before the first line.
     cursor: Option<Vec<u8>>,
-    table: Option<OpenTable>,
-    tables: u64,
+    game: Option<OpenGame>,
+    tables: HashSet<String>,
     rounds: u64,
+    /// The lines so far contradict each other.
+    is_torn: bool,
 }
 
-struct OpenTable {
-    name: String,
-    shelf: String,
-    next_round: u64,
-    /// The last one that was met.
-    gap: Option<Gap>,
-    current: (RoundRecord, RoundAdditions),
+struct OpenGame {
+    table: String,
+    /// The key of the last past round that was read.
+    cursor: Vec<u8>,
+    /// The key that the current round will have.
+    end: Vec<u8>,
+    current: RoundRecord,
+    /// What its score leaves for the past rounds that are still to come.
+    unspent: Option<Score>,
 }
 
-impl OpenTable {
-    fn next_past_round(&mut self, db: &Db) -> Result<ArchiveLine> {
-        let number = self.next_round;
-        self.next_round += 1;
-        let table = self.name.clone();
-        let gap = match self.gap.filter(|gap| number < gap.first + gap.rounds) {
-            Some(gap) => gap,
-            None => {
-                let value = db.get(&entries::round_key(&self.shelf, number))?;
-                let value = value.with_context(|| format!("round {number} of {table:?} is missing"))?;
-                match entries::decode_rounds(&value)? {
-                    StoredRounds::Played(round, additions) => return Ok(played_round(table, round, additions)),
-                    StoredRounds::Elsewhere { rounds, wins, draws } => {
-                        *self.gap.insert(Gap { first: number, rounds, tally: Tally { wins, draws } })
-                    }
-                }
-            }
-        };
-        Ok(ArchiveLine::Round { table, round: stand_in(gap, number), on_time: false, stand_in: true })
+/// For a store that takes no commit meanwhile.
+pub fn each_line(db: &Db, mut take: impl FnMut(Line) -> Result<()>) -> Result<()> {
+    if migrate::holds_older_records(db)? {
+        return migrate::each_line(db, take);
+    }
+    let mut export = Export::default();
+    loop {
+        match export.next_line(db)? {
+            last @ Line::End { .. } => return take(last),
+            line => take(line)?,
+        }
     }
 }
 
-fn played_round(table: String, round: RoundRecord, additions: RoundAdditions) -> ArchiveLine {
-    ArchiveLine::Round { table, round, on_time: additions.on_time, stand_in: false }
-}
-
-/// A gap's wins come first, seat by seat, then its draws, and then the rounds without a result.
-fn stand_in(gap: Gap, number: u64) -> RoundRecord {
-    let Tally { wins: [first_seat, second_seat], .. } = gap.tally;
-    let won_by = |winner| ResultRecord { winner: Some(winner), reason: ReasonRecord::Resigned, moves: String::new() };
-    let place = number - gap.first;
-    let result = if place < first_seat {
-        Some(won_by(1))
-    } else if place < first_seat + second_seat {
-        Some(won_by(2))
-    } else if place < gap.tally.results() {
-        Some(ResultRecord { winner: None, reason: ReasonRecord::Full, moves: ANY_DRAW.into() })
-    } else {
-        None
-    };
-    let moves = result.as_ref().map(|result| result.moves.clone()).unwrap_or_default();
-    RoundRecord { number, swapped: false, moves, result }
-}
-
 pub fn write_all(db: &Db, out: &mut impl Write) -> Result<()> {
-    let mut export = Export::default();
-    while !export.write_line(db, out)? {}
+    each_line(db, |line| line.write_to(out))?;
     Ok(out.flush()?)
 }
 
@@ -88,36 +60,39 @@ impl Export {
     /// Says whether that was the last line.
     pub fn write_line(&mut self, db: &Db, out: &mut impl Write) -> Result<bool> {
         let line = self.next_line(db)?;
-        writeln!(out, "{}", serde_json::to_string(&line)?)?;
-        Ok(matches!(line, ArchiveLine::End { .. }))
+        ensure!(!self.is_torn, "a game was carried here meanwhile");
+        line.write_to(out)?;
+        Ok(matches!(line, Line::End { .. }))
     }
 
-    fn next_line(&mut self, db: &Db) -> Result<ArchiveLine> {
+    fn next_line(&mut self, db: &Db) -> Result<Line> {
         let Some(cursor) = &self.cursor else {
-            self.cursor = Some(TABLE_PREFIX.into());
-            return Ok(ArchiveLine::Host {
-                format: FORMAT,
-                id: db.head().host.to_string(),
-                sequence: db.head().sequence,
-            });
+            self.cursor = Some(GAME_PREFIX.into());
+            return Ok(Line::first(db.head()));
         };
-        if let Some(mut table) = self.table.take() {
+        if let Some(mut game) = self.game.take() {
             self.rounds += 1;
-            if table.next_round >= table.current.0.number {
-                return Ok(played_round(table.name, table.current.0, table.current.1));
-            }
-            let line = table.next_past_round(db)?;
-            self.table = Some(table);
+            let Some((key, value)) = db.after(&game.cursor)?.filter(|(key, _)| **key < *game.end) else {
+                return Ok(Line::Round { table: game.table, round: game.current });
+            };
+            let round: RoundRecord = entries::decode(&value)?;
+            game.unspent = game.unspent.and_then(|unspent| unspent.without(round.score()));
+            self.is_torn |= game.unspent.is_none();
+            let line = Line::Round { table: game.table.clone(), round };
+            game.cursor = key.to_vec();
+            self.game = Some(game);
             return Ok(line);
         }
-        let Some((key, value)) = db.after(cursor)?.filter(|(key, _)| key.starts_with(TABLE_PREFIX)) else {
-            return Ok(ArchiveLine::End { tables: self.tables, rounds: self.rounds });
+        let Some((key, value)) = db.after(cursor)?.filter(|(key, _)| key.starts_with(GAME_PREFIX)) else {
+            return Ok(Line::End { tables: self.tables.len() as u64, rounds: self.rounds });
         };
-        let StoredTable { table, additions, round, shelf } = entries::decode_table(&value, &db.head().host)?;
-        let shelf = shelf.unwrap_or_else(|| table.name.clone());
+        let GameValue { game, round, .. } = entries::decode(&value)?;
+        self.is_torn |= !self.tables.insert(game.name.clone());
+        let unspent = game.score().without(round.score());
+        let serial = entries::serial_of(&key)?;
+        let [cursor, end] = [0, round.number].map(|number| entries::round_key(serial, number));
         self.cursor = Some(key.to_vec());
-        self.table = Some(OpenTable { name: table.name.clone(), shelf, next_round: 1, gap: None, current: round });
-        self.tables += 1;
-        Ok(ArchiveLine::Table { table, additions: Box::new(additions) })
+        self.game = Some(OpenGame { table: game.name.clone(), cursor, end, current: round, unspent });
+        Ok(Line::Table(Box::new(game)))
     }
 }

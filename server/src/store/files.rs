@@ -7,7 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 /// How long a file may stay in the hands of a virus scanner or an indexer.
-pub const TIME_FOR_SCANNERS: Duration = Duration::from_secs(10);
+const TIME_FOR_SCANNERS: Duration = Duration::from_secs(10);
 const RETRY_INTERVAL: Duration = Duration::from_millis(2);
 
 /// Repeats `attempt` while it fails in a way that `will_pass`, and `patience` lasts.
@@ -35,6 +35,12 @@ fn is_held_by_scanner(error: &io::Error) -> bool {
 
 pub fn rename(from: &Path, to: &Path, patience: Duration) -> io::Result<()> {
     retry(patience, is_held_by_scanner, || fs::rename(from, to))
+}
+
+/// The rename is on the disk before any that follows.
+pub fn rename_durably(from: &Path, to: &Path) -> io::Result<()> {
+    rename(from, to, TIME_FOR_SCANNERS)?;
+    [to, from].into_iter().filter_map(Path::parent).try_for_each(sync)
 }
 
 pub fn remove_file(path: &Path) -> io::Result<()> {

@@ -1,4 +1,4 @@
-//! One part of the data folder: its lock, its format version and where its files are.
+//! One part of the data folder: its lock, its format version, where its files are, and how a store is swapped.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -10,14 +10,20 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::files;
 
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
+pub const STORE: &str = "store";
+pub const BACKUP: &str = "backup.jsonl";
+/// Holds a whole store and its backup, which are about to take the place of the present ones.
+const INCOMING: &str = "incoming";
+/// In there, the present ones on their way out.
+const OUTGOING: &str = "replaced";
+const FORMAT_FILE: &str = "format";
 const FORMAT_PREFIX: &str = "four store, format ";
 /// Windows frees the locks of a killed process only after a while.
 const TIME_TO_COME_FREE: Duration = if cfg!(windows) { Duration::from_secs(1) } else { Duration::ZERO };
 
 /// Which store of a data folder is meant. Each has its own lock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Part {
     /// Games over the network.
     Host,
@@ -33,6 +39,11 @@ impl Part {
     /// Where the host of this part said that it listens. After a crash it may no longer be there.
     pub fn last_address(self, data: &Path) -> Option<SocketAddr> {
         fs::read_to_string(self.path(data).join("address")).ok()?.parse().ok()
+    }
+
+    /// The host's key, which is no part of the store: exports leave it out, and imports leave it alone.
+    pub fn key_file(self, data: &Path) -> PathBuf {
+        self.path(data).join("key.pem")
     }
 }
 
@@ -85,6 +96,7 @@ impl Folder {
                 folder.path.display()
             );
         }
+        folder.finish_swap().map_err(unwritable)?;
         Ok(folder)
     }
 
@@ -97,7 +109,7 @@ impl Folder {
     }
 
     pub fn store(&self) -> PathBuf {
-        self.path.join("store")
+        self.path.join(STORE)
     }
 
     pub fn sled(&self) -> PathBuf {
@@ -105,7 +117,7 @@ impl Folder {
     }
 
     pub fn backup(&self) -> PathBuf {
-        self.path.join("backup.jsonl")
+        self.path.join(BACKUP)
     }
 
     /// A path for work in progress, cleared of whatever an interrupted run left there.
@@ -121,14 +133,57 @@ impl Folder {
     }
 
     pub fn format(&self) -> Result<u32> {
-        let text = fs::read_to_string(self.path.join("format")).context("its format file is unreadable")?;
+        let text = fs::read_to_string(self.path.join(FORMAT_FILE)).context("its format file is unreadable")?;
         let format = text.trim().strip_prefix(FORMAT_PREFIX).and_then(|number| number.parse().ok());
         format.filter(|&format| format > 0).context("its format file is unreadable")
     }
 
-    pub fn write_format(&self) -> io::Result<()> {
-        files::replace_file(&self.path.join("format"), format!("{FORMAT_PREFIX}{FORMAT}\n").as_bytes())?;
-        files::sync(&self.path)
+    /// Makes the store and the backup in `built` this folder's. Returns where the previous ones now are, if any.
+    pub(super) fn swap_in(&self, built: &Path) -> io::Result<Option<PathBuf>> {
+        let format_file = self.path.join(FORMAT_FILE);
+        // With its format, what is put aside is a whole folder, which the version that wrote it can open.
+        if !self.is_unused() && format_file.is_file() {
+            fs::create_dir(built.join(OUTGOING))?;
+            fs::copy(&format_file, built.join(OUTGOING).join(FORMAT_FILE))?;
+        }
+        files::sync_tree(built)?;
+        // Before the swap, so that no older program plays on in a store that is about to go.
+        files::replace_file(&format_file, format!("{FORMAT_PREFIX}{FORMAT}\n").as_bytes())?;
+        files::sync(&self.path)?;
+        // The part's folder and the data folder may both be new. A parent that we may not open was there before.
+        for parent in self.path.ancestors().skip(1).take(2) {
+            _ = files::sync(parent);
+        }
+        // This is the step that counts. After a crash, whoever takes the lock next does the rest.
+        files::rename_durably(built, &self.path.join(INCOMING))?;
+        self.finish_swap()
+    }
+
+    fn finish_swap(&self) -> io::Result<Option<PathBuf>> {
+        let incoming = self.path.join(INCOMING);
+        if !incoming.try_exists()? {
+            return Ok(None);
+        }
+        let outgoing = incoming.join(OUTGOING);
+        for name in [STORE, BACKUP] {
+            let (new, place) = (incoming.join(name), self.path.join(name));
+            if new.try_exists()? {
+                if place.try_exists()? {
+                    fs::create_dir_all(&outgoing)?;
+                    files::rename_durably(&place, &outgoing.join(name))?;
+                }
+                files::rename_durably(&new, &place)?;
+            }
+        }
+        let mut aside = None;
+        if outgoing.try_exists()? {
+            let mut places = (1..).map(|number| self.path.join(format!("replaced-{number}")));
+            let place = places.find(|place| !place.exists()).unwrap_or_default();
+            files::rename_durably(&outgoing, &place)?;
+            aside = Some(place);
+        }
+        files::remove_tree(&incoming)?;
+        Ok(aside)
     }
 
     /// Lets other programs on this machine find the host. Losing that is no reason not to start.

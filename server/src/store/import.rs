@@ -1,16 +1,21 @@
 //! Makes an export the store. The data folder is not touched until the whole export has passed its checks.
 
-use std::io::Read;
+use std::io::{BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use four_protocol::{TextLine, TextLines};
+use tempfile::SpooledTempFile;
 
+use super::archive::LONGEST_LINE;
+use super::archive_check::{Checker, Summary};
+use super::db::Entry;
 use super::folder::{Folder, Part};
-use super::spool::Spool;
-use super::{archive_check, install, recovery};
+use super::{install, migrate, recovery};
+
+const BYTES_IN_MEMORY: usize = 4 << 20;
 
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Imported {
     pub tables: usize,
     pub rounds: usize,
@@ -19,16 +24,10 @@ pub struct Imported {
 }
 
 /// Makes `export` the store, all of it or nothing. A store that holds anything needs `replace`, and is kept aside.
-pub fn import(data: &Path, part: Part, export: &[u8], replace: bool) -> Result<Imported> {
-    import_from(data, part, export, replace)
-}
-
-/// As [`import`], from a stream. Past rounds wait in a temporary file, not in memory.
-pub fn import_from(data: &Path, part: Part, export: impl Read, replace: bool) -> Result<Imported> {
+pub fn import(data: &Path, part: Part, export: impl Read, replace: bool) -> Result<Imported> {
     let nothing_imported = |cause: anyhow::Error| anyhow!("{cause:#}. Nothing was imported");
-    let mut spool = Spool::new();
-    let summary = archive_check::read(export, |entry| spool.push(&entry).map_err(cannot_spool));
-    let summary = summary.map_err(nothing_imported)?;
+    let mut spool = Spool { out: BufWriter::new(SpooledTempFile::new(BYTES_IN_MEMORY)), count: 0 };
+    let summary = read(export, |entry| spool.push(&entry).map_err(cannot_spool)).map_err(nothing_imported)?;
     let entries = spool.into_entries().map_err(cannot_spool).map_err(nothing_imported)?;
 
     let folder = Folder::lock(data, part)?;
@@ -41,9 +40,68 @@ pub fn import_from(data: &Path, part: Part, export: impl Read, replace: bool) ->
     Ok(Imported { tables: summary.tables, rounds: summary.rounds, kept_aside })
 }
 
+/// Reads an export and says what is wrong with it, without touching any store.
+pub fn check_archive(bytes: &[u8]) -> Result<()> {
+    read(bytes, |_| Ok(()))?;
+    Ok(())
+}
+
+/// Hands `keep` each entry of the store that the export describes. They are void if this returns an error.
+fn read(export: impl Read, mut keep: impl FnMut(Entry) -> Result<()>) -> Result<Summary> {
+    let (mut reader, mut checker) = (migrate::Reader::new(), Checker::default());
+    let mut take = |number, line: TextLine| {
+        let text = line.sound_text().context("this is not a line of an export")?;
+        if text.is_empty() {
+            return Ok(None);
+        }
+        match reader.read(text)? {
+            Some(line) => checker.take(number, line),
+            None => Ok(None),
+        }
+    };
+    for (line, number) in TextLines::new(export, LONGEST_LINE).zip(1..) {
+        let place = || format!("line {number}");
+        if let Some(past_round) = take(number, line.with_context(place)?).with_context(place)? {
+            keep(past_round)?;
+        }
+    }
+    checker.finish(keep)
+}
+
 /// A store that does not open may hold games.
 fn is_empty(folder: &Folder) -> bool {
-    folder.is_unused() || recovery::open(folder).is_ok_and(|(_, _, games)| games.is_empty())
+    folder.is_unused() || recovery::open(folder).is_ok_and(|(db, ..)| db.is_empty())
+}
+
+/// Entries that wait for the rest of their export to pass its checks: in memory while they are few, then in a file.
+struct Spool {
+    out: BufWriter<SpooledTempFile>,
+    count: u64,
+}
+
+impl Spool {
+    fn push(&mut self, entry: &Entry) -> Result<()> {
+        let bytes = postcard::to_stdvec(entry)?;
+        self.out.write_all(&u32::try_from(bytes.len())?.to_le_bytes())?;
+        self.out.write_all(&bytes)?;
+        self.count += 1;
+        Ok(())
+    }
+
+    fn into_entries(self) -> Result<impl Iterator<Item = Result<Entry>>> {
+        let mut file = self.out.into_inner().map_err(|error| error.into_error())?;
+        file.rewind()?;
+        let mut input = BufReader::new(file);
+        Ok((0..self.count).map(move |_| read_entry(&mut input)))
+    }
+}
+
+fn read_entry(input: &mut impl Read) -> Result<Entry> {
+    let mut length = [0; 4];
+    input.read_exact(&mut length)?;
+    let mut bytes = vec![0; u32::from_le_bytes(length) as usize];
+    input.read_exact(&mut bytes)?;
+    Ok(postcard::from_bytes(&bytes)?)
 }
 
 fn cannot_spool(cause: anyhow::Error) -> anyhow::Error {

@@ -1,76 +1,93 @@
 //! Builds a store beside the old one and then swaps it in, so that it is there whole or not at all.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::BufWriter;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use four_protocol::HostId;
 
+use super::archive_check::Checker;
 use super::checkpoint::{Checkpoint, Progress};
 use super::db::{Db, Entry};
-use super::folder::Folder;
+use super::folder::{BACKUP, Folder, STORE};
 use super::{export, files, recovery};
 
 const ENTRIES_PER_BATCH: usize = 500;
 
 /// Returns where the previous store now is, if there was one.
 pub fn install(folder: &Folder, host: HostId, entries: impl Iterator<Item = Result<Entry>>) -> Result<Option<PathBuf>> {
-    build(folder, host, entries).and_then(|built| swap_in(folder, &built)).map_err(|cause| {
-        // This removes the half-built store.
-        _ = folder.scratch();
-        recovery::cannot_use(folder, &cause)
-    })
-}
-
-fn build(folder: &Folder, host: HostId, mut entries: impl Iterator<Item = Result<Entry>>) -> Result<PathBuf> {
-    let scratch = folder.scratch()?;
-    let store = scratch.join("store");
-    let sled = store.join("sled");
-    let mut db = Db::create(&sled, host)?;
-    loop {
-        let batch: Vec<Entry> = entries.by_ref().take(ENTRIES_PER_BATCH).collect::<Result<_>>()?;
-        if batch.is_empty() {
-            break;
+    let build = || {
+        let mut draft = Draft::start(folder, host, 0)?;
+        for entry in entries {
+            draft.push(entry?)?;
         }
-        db.write(db.head().sequence + 1, &batch, &[])?;
-    }
-    export::write_all(&db, &mut BufWriter::new(File::create(scratch.join("backup.jsonl"))?))?;
-    let sequence = db.head().sequence;
-    drop(db);
-    Checkpoint::create(&store, Progress { sequence, seal: Some(files::checksum(&sled)?) })?;
-    files::sync_tree(&scratch)?;
-    Ok(scratch)
+        draft.swap_in(folder)
+    };
+    build().inspect_err(|_| discard_draft(folder)).map_err(|cause| recovery::cannot_use(folder, &cause))
 }
 
-fn swap_in(folder: &Folder, built: &Path) -> Result<Option<PathBuf>> {
-    let aside = if folder.is_unused() { None } else { Some(move_aside(folder)?) };
-    folder.write_format()?;
-    // A crash in between must leave neither a new store beside an old backup nor a first start that looks damaged.
-    let names = if aside.is_some() { ["backup.jsonl", "store"] } else { ["store", "backup.jsonl"] };
-    for name in names {
-        files::rename(&built.join(name), &folder.path().join(name), files::TIME_FOR_SCANNERS)?;
-    }
-    // The new store is in place, so an empty folder that stays behind is no failure.
-    _ = fs::remove_dir(built);
-    files::sync(folder.path())?;
-    // The part's folder and the data folder may both be new. A parent that we may not open was there before.
-    for parent in folder.path().ancestors().skip(1).take(2) {
-        _ = files::sync(parent);
-    }
-    Ok(aside)
+/// Replaces `old` with what its export describes, which is in today's format.
+pub fn rebuild(folder: &Folder, old: Db) -> Result<Option<PathBuf>> {
+    let build = move || {
+        old.verify()?;
+        // The count of commits goes on, so that an earlier copy of the store still shows as one.
+        let mut draft = Draft::start(folder, old.head().host.clone(), old.head().sequence)?;
+        let (mut checker, mut line_number) = (Checker::default(), 0);
+        export::each_line(&old, |line| {
+            line_number += 1;
+            match checker.take(line_number, line)? {
+                Some(past_round) => draft.push(past_round),
+                None => Ok(()),
+            }
+        })?;
+        checker.finish(|game| draft.push(game))?;
+        drop(old);
+        draft.swap_in(folder)
+    };
+    let built = build().context("while making a copy in this version's format");
+    built.inspect_err(|_| discard_draft(folder)).map_err(|cause| recovery::explain(folder, &cause))
 }
 
-fn move_aside(folder: &Folder) -> Result<PathBuf> {
-    let mut candidates = (1..).map(|number| folder.path().join(format!("replaced-{number}")));
-    let place = candidates.find(|path| !path.exists()).unwrap_or_default();
-    fs::create_dir(&place)?;
-    // The backup is copied, not moved: while it is there, a missing store is not taken for a first start.
-    if folder.backup().exists() {
-        fs::copy(folder.backup(), place.join("backup.jsonl"))?;
+fn discard_draft(folder: &Folder) {
+    _ = folder.scratch();
+}
+
+struct Draft {
+    path: PathBuf,
+    db: Db,
+    batch: Vec<Entry>,
+}
+
+impl Draft {
+    fn start(folder: &Folder, host: HostId, sequence: u64) -> Result<Self> {
+        let path = folder.scratch()?;
+        let db = Db::create(&path.join(STORE).join("sled"), host, sequence)?;
+        Ok(Self { path, db, batch: Vec::new() })
     }
-    if folder.store().exists() {
-        files::rename(&folder.store(), &place.join("store"), files::TIME_FOR_SCANNERS)?;
+
+    fn push(&mut self, entry: Entry) -> Result<()> {
+        if self.batch.len() == ENTRIES_PER_BATCH {
+            self.write_batch()?;
+        }
+        self.batch.push(entry);
+        Ok(())
     }
-    Ok(place)
+
+    fn write_batch(&mut self) -> Result<()> {
+        self.db.write(self.db.head().sequence + 1, &std::mem::take(&mut self.batch), &[])
+    }
+
+    fn swap_in(mut self, folder: &Folder) -> Result<Option<PathBuf>> {
+        if !self.batch.is_empty() {
+            self.write_batch()?;
+        }
+        let Self { path, db, .. } = self;
+        export::write_all(&db, &mut BufWriter::new(File::create(path.join(BACKUP))?))?;
+        let sequence = db.head().sequence;
+        drop(db);
+        let store = path.join(STORE);
+        Checkpoint::create(&store, Progress { sequence, seal: Some(files::checksum(&store.join("sled"))?) })?;
+        Ok(folder.swap_in(&path)?)
+    }
 }

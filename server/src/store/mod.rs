@@ -1,11 +1,10 @@
-//! The tables on disk. No other folder names sled.
+//! The games on disk. No other folder names sled.
 
+mod admission;
 mod archive;
 mod archive_check;
-mod archive_lines;
 mod backup;
 mod checkpoint;
-mod code;
 mod commit;
 mod db;
 mod entries;
@@ -15,19 +14,31 @@ mod folder;
 mod head;
 mod import;
 mod install;
+mod migrate;
 mod offline;
-mod panics;
 mod record;
 mod recovery;
-mod spool;
 mod writer;
 
-pub use archive_check::check_archive;
+use std::panic::{self, AssertUnwindSafe};
+
+use anyhow::{Result, anyhow};
+
+pub use admission::Admission;
 pub use commit::Store;
 pub use folder::{Folder, Part};
-pub use import::{Imported, import, import_from};
-pub use offline::{export, free_seats};
-pub use writer::Writer;
+pub use import::{Imported, check_archive, import};
+pub use offline::{Freed, export, free_seats};
+pub use writer::{Report, Writer};
+
+/// Turns a panic into an error. `work` must leave nothing half changed that is used after one.
+fn contain<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let formatted = panic.downcast_ref::<String>().map(String::as_str);
+        let message = formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
+        Err(anyhow!("a bug in four: {message}"))
+    })
+}
 
 #[cfg(test)]
 mod tests;

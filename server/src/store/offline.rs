@@ -10,59 +10,76 @@ use super::backup::Backup;
 use super::commit::Store;
 use super::folder::{Folder, Part};
 use super::recovery;
-use crate::table::{Change, Game};
+use crate::game::{Game, Lock, Save};
 
-fn open_existing(data: &Path, part: Part) -> Result<(Store, Vec<Game>)> {
+fn lock_used(data: &Path, part: Part) -> Result<Folder> {
     let folder = Folder::lock(data, part)?;
     ensure!(
         !folder.is_unused(),
         "no games are stored in {}. Name the right folder with --data DIR",
         folder.path().display()
     );
-    Store::open(folder)
+    Ok(folder)
 }
 
-/// Writes the host's id, tables, seats, rounds and results as JSON Lines.
+/// Writes the host's id, tables, seats, rounds and results as JSON Lines. The store stays in the format that it has.
 pub fn export(data: &Path, part: Part, out: &mut impl Write) -> Result<()> {
-    let (store, _) = open_existing(data, part)?;
+    let folder = lock_used(data, part)?;
+    let (db, checkpoint, _) = recovery::open(&folder)?;
+    let store = Store::new(folder, db, checkpoint);
     super::export::write_all(store.db()?, out)
 }
 
-/// Frees one seat of a table, or both, for whoever joins next; the results stay. Returns the former holders.
-///
-/// `table` may be left out where the host has only one.
-pub fn free_seats(data: &Path, table: Option<&Name>, seat: Option<Player>) -> Result<Vec<Name>> {
-    let (mut store, mut games) = open_existing(data, Part::Host)?;
-    let place = match table {
-        Some(name) => {
-            let exact = games.iter().position(|game| game.name == *name);
-            exact.or_else(|| games.iter().position(|game| game.name.is_same_as(name)))
-        }
-        None => (games.len() == 1).then_some(0),
-    };
-    let Some(place) = place else {
-        ensure!(!games.is_empty(), "this host has no tables, so there is no seat to free");
-        games.sort_by_key(|game| std::cmp::Reverse(game.last_played));
-        let latest: Vec<String> = games.iter().take(10).map(describe).collect();
-        let unknown = table.map_or(String::new(), |name| format!("there is no table \"{name}\"; "));
-        bail!("{unknown}name one of this host's tables. The latest are {}", latest.join(", "));
-    };
-    let game = &mut games[place];
+/// A seat that has just been freed.
+pub struct Freed {
+    pub name: Name,
+    /// Its game was played, so only someone of that name gets it.
+    pub waits_for_name: bool,
+}
+
+/// Frees one seat of a table, or both. `table` may be left out where the host has only one.
+pub fn free_seats(data: &Path, table: Option<&Name>, side: Option<Player>) -> Result<Vec<Freed>> {
+    let (mut store, games) = Store::open(lock_used(data, Part::Host)?)?;
+    let mut game = choose(games, table)?;
+    let waits_for_name = game.is_played();
     let mut freed = Vec::new();
-    for player in Player::all().filter(|&player| seat.is_none_or(|seat| seat == player)) {
-        if let Some(seat) = &mut game.seats[game.round.chair(player)]
-            && seat.holder.is_some()
+    for side in Player::all().filter(|&each| side.is_none_or(|side| side == each)) {
+        let seat = &mut game.seats[game.round.seat(side)];
+        if let Some(holder) = seat
+            && holder.lock != Lock::Name
         {
-            seat.holder = None;
-            freed.push(seat.name.clone());
+            freed.push(Freed { name: holder.name.clone(), waits_for_name });
+            holder.lock = Lock::Name;
+            if !waits_for_name {
+                *seat = None;
+            }
         }
     }
-    store.commit([Change::new(game.clone())].iter()).map_err(|cause| recovery::cannot_use(store.folder(), &cause))?;
+    let save = Save { games: vec![game], rounds: Vec::new() };
+    store.commit([&save]).map_err(|cause| recovery::cannot_use(store.folder(), &cause))?;
     Backup::new(&store).finish(&store);
     Ok(freed)
 }
 
+fn choose(mut games: Vec<Game>, table: Option<&Name>) -> Result<Game> {
+    let place = match table {
+        Some(name) => {
+            let exact = games.iter().position(|game| game.table == *name);
+            exact.or_else(|| games.iter().position(|game| game.table.is_same_as(name)))
+        }
+        None => (games.len() == 1).then_some(0),
+    };
+    if let Some(place) = place {
+        return Ok(games.swap_remove(place));
+    }
+    ensure!(!games.is_empty(), "this host has no tables, so there is no seat to free");
+    games.sort_by_key(|game| std::cmp::Reverse(game.last_played));
+    let latest: Vec<String> = games.iter().take(10).map(describe).collect();
+    let unknown = table.map_or(String::new(), |name| format!("there is no table \"{name}\"; "));
+    bail!("{unknown}name one of this host's tables. The latest are {}", latest.join(", "));
+}
+
 fn describe(game: &Game) -> String {
-    let names: Vec<&str> = game.seats.iter().flatten().map(|seat| &*seat.name).collect();
-    format!("\"{}\" ({})", game.name, names.join(" and "))
+    let names: Vec<&str> = game.holders().map(|(_, holder)| &*holder.name).collect();
+    format!("\"{}\" ({})", game.table, names.join(" and "))
 }

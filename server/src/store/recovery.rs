@@ -11,22 +11,25 @@ use super::db::{Db, LOG_FILE};
 use super::entries::{self, NewerRecord};
 use super::folder::{Folder, Part};
 use super::{archive, export, files};
-use crate::table::Game;
+use crate::game::Game;
 
 /// A store up to this size is checked before it is sealed, in case it was damaged while in use. Checking a larger one
 /// would take more than the second that a host has to stop.
 const QUICK_TO_CHECK: u64 = 8 << 20;
 
 pub fn open(folder: &Folder) -> Result<(Db, Checkpoint, Vec<Game>)> {
-    open_checked(folder).map_err(|cause| {
-        if cause.is::<NewerRecord>() {
-            anyhow!("cannot open {}: {cause}. Upgrade four to open it", folder.path().display())
-        } else if is_outside_cause(&cause) {
-            cannot_use(folder, &cause)
-        } else {
-            damaged(folder, &cause)
-        }
-    })
+    open_checked(folder).map_err(|cause| explain(folder, &cause))
+}
+
+/// Says why a store could not be read, and what to do. The store must be closed.
+pub fn explain(folder: &Folder, cause: &anyhow::Error) -> anyhow::Error {
+    if cause.is::<NewerRecord>() {
+        anyhow!("cannot open {}: {cause}. Upgrade four to open it", folder.path().display())
+    } else if is_outside_cause(cause) {
+        cannot_use(folder, cause)
+    } else {
+        damaged(folder, cause)
+    }
 }
 
 fn open_checked(folder: &Folder) -> Result<(Db, Checkpoint, Vec<Game>)> {
@@ -63,7 +66,12 @@ fn check_not_older(db: &Db, sequence: u64) -> Result<()> {
 }
 
 fn games(db: &Db) -> Result<Vec<Game>> {
-    db.values_under(entries::TABLE_PREFIX)?.iter().map(|value| entries::decode_game(value, &db.head().host)).collect()
+    let mut games = Vec::new();
+    db.each_between(entries::GAME_PREFIX, entries::AFTER_GAMES, |key, value| {
+        games.push(entries::decode_game(key, value)?);
+        Ok(())
+    })?;
+    Ok(games)
 }
 
 /// sled writes even when it only opens, so a doubtful store is tried on a copy.

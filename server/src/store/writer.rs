@@ -1,48 +1,69 @@
 //! The one thread that owns the store. It commits whatever has queued up as one batch.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::io;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
-use std::{io, iter};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::admission::Admission;
 use super::backup::Backup;
+use super::checkpoint::REFUSED_BYTES;
 use super::commit::Store;
-use super::panics::contain;
-use crate::lobby::TableId;
-use crate::table::Change;
+use super::contain;
+use super::entries::{LARGEST_GAME, LARGEST_ROUND};
+use crate::game::{Read, Round, Save};
 
-/// Small enough that sled keeps a batch out of its blob files, which it never syncs, and that a refused batch fits
-/// into the space that is reserved for it.
-const LARGEST_BATCH: usize = 200;
 /// A batch of this many shows that the host is crowded.
 const CROWDED_BATCH: usize = 4;
 const GATHERING_PER_SAVE: Duration = Duration::from_micros(80);
 const LONGEST_GATHERING: Duration = Duration::from_millis(3);
+const ADMISSION_RETRY: Duration = Duration::from_secs(1);
 
-struct Save {
-    table: TableId,
-    change: Box<Change>,
+pub enum Report {
+    /// Whether the saves of these tables are on the disk. If not, none of them is.
+    Saved { tables: Vec<usize>, durable: bool },
+    /// `None` if the store could not be read.
+    Read { table: usize, rounds: Option<Vec<Round>> },
 }
 
-/// Dropping it finishes the queued saves and closes the store.
+enum Job {
+    Save(usize, Save),
+    Read(usize, Read),
+    Keep(Admission),
+}
+
+/// Does its jobs in the order given. Dropping it finishes them and closes the store.
 pub struct Writer {
-    queue: Option<mpsc::Sender<Save>>,
+    queue: Option<mpsc::Sender<Job>>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Writer {
-    /// `report` learns of each batch whether it is on the disk.
-    pub fn spawn(store: Store, report: impl Fn(Vec<TableId>, bool) + Send + 'static) -> io::Result<Self> {
-        let (queue, saves) = mpsc::channel();
-        let thread = thread::Builder::new().name("store".into()).spawn(move || run(store, &saves, report))?;
-        Ok(Self { queue: Some(queue), thread: Some(thread) })
+    pub fn spawn(store: Store, report: impl Fn(Report) + Send + 'static) -> io::Result<Self> {
+        let (queue, jobs) = mpsc::channel();
+        let work = move || Worker::new(store, jobs, report).run();
+        Ok(Self { queue: Some(queue), thread: Some(thread::Builder::new().name("store".into()).spawn(work)?) })
     }
 
     /// Says whether the thread is still there to report on it.
-    pub fn save(&self, table: TableId, change: Box<Change>) -> bool {
-        self.queue.as_ref().is_some_and(|queue| queue.send(Save { table, change }).is_ok())
+    pub fn save(&self, table: usize, save: Save) -> bool {
+        self.send(Job::Save(table, save))
+    }
+
+    /// Says whether the thread is still there to report on it.
+    pub fn read(&self, table: usize, read: Read) -> bool {
+        self.send(Job::Read(table, read))
+    }
+
+    /// A failure is logged, and tried again.
+    pub fn keep_admission(&self, admission: Admission) {
+        self.send(Job::Keep(admission));
+    }
+
+    fn send(&self, job: Job) -> bool {
+        self.queue.as_ref().is_some_and(|queue| queue.send(job).is_ok())
     }
 }
 
@@ -55,71 +76,124 @@ impl Drop for Writer {
     }
 }
 
-fn run(mut store: Store, saves: &mpsc::Receiver<Save>, report: impl Fn(Vec<TableId>, bool)) {
-    let mut backup = Backup::new(&store);
-    let mut trouble = None;
-    loop {
-        let batch: Vec<Save> = match saves.recv_timeout(backup.due_in(&store).unwrap_or(Duration::MAX)) {
-            Ok(first) => iter::once(first).chain(saves.try_iter()).take(LARGEST_BATCH).collect(),
-            Err(RecvTimeoutError::Timeout) => Vec::new(),
-            Err(RecvTimeoutError::Disconnected) => break,
-        };
-        // Tables wait for this thread, so it must outlive a panic. Even logging panics, once standard error is closed.
-        _ = contain(|| {
-            if !batch.is_empty() {
-                let outcome = store.commit(batch.iter().map(|save| &*save.change));
-                report(batch.iter().map(|save| save.table).collect(), outcome.is_ok());
-                log_change(&mut trouble, outcome);
-            }
-            backup.step(&store);
-            Ok(())
-        });
-        gather_after(batch.len());
-    }
-    backup.finish(&store);
+struct Worker<R> {
+    store: Store,
+    jobs: Receiver<Job>,
+    report: R,
+    /// The job that ended the last batch.
+    next: Option<Job>,
+    backup: Backup,
+    /// Why the last commit failed.
+    trouble: Option<String>,
+    /// One that could not be written, and when that was last tried.
+    unkept: Option<(Admission, Instant)>,
 }
 
-/// A commit costs sled a dozen thread switches however small it is, so a crowded host lets the next batch grow.
-fn gather_after(saves: usize) {
-    if (CROWDED_BATCH..LARGEST_BATCH).contains(&saves) {
-        thread::sleep(LONGEST_GATHERING.min(GATHERING_PER_SAVE * saves as u32));
+impl<R: Fn(Report)> Worker<R> {
+    fn new(store: Store, jobs: Receiver<Job>, report: R) -> Self {
+        Self { backup: Backup::new(&store), store, jobs, report, next: None, trouble: None, unkept: None }
     }
-}
 
-/// Logs each cause of trouble once, and its end.
-fn log_change(trouble: &mut Option<String>, outcome: Result<()>) {
-    let now = outcome.err().map(|cause| format!("{cause:#}"));
-    if now == *trouble {
-        return;
-    }
-    *trouble = now;
-    match trouble {
-        Some(cause) => tracing::error!("cannot save, so moves are refused: {cause}"),
-        None => tracing::info!("saving works again"),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::folder::{Folder, Part};
-    use super::*;
-    use crate::table::Game;
-
-    #[test]
-    fn the_thread_goes_on_after_a_panic() {
-        let data = tempfile::tempdir().unwrap();
-        let open = || Store::open(Folder::lock(data.path(), Part::Host).unwrap()).unwrap();
-        let (sender, reports) = mpsc::channel();
-        let report = move |tables, durable| {
-            sender.send((tables, durable)).unwrap();
-            panic!("a planted fault");
-        };
-        let writer = Writer::spawn(open().0, report).unwrap();
-        for (table, name) in ["attic", "den"].into_iter().enumerate() {
-            assert!(writer.save(table, Box::new(Change::new(Game::new(name.parse().unwrap(), 0)))));
-            assert_eq!(reports.recv_timeout(Duration::from_secs(30)), Ok((vec![table], true)));
+    fn run(mut self) {
+        loop {
+            let job = match self.next.take().map_or_else(|| self.jobs.recv_timeout(self.idle_time()), Ok) {
+                Ok(job) => Some(job),
+                Err(RecvTimeoutError::Timeout) => None,
+                Err(RecvTimeoutError::Disconnected) => break,
+            };
+            // Tables wait for this thread, so it must outlive a panic. Even logging panics, once standard error is
+            // closed.
+            _ = contain(|| {
+                match job {
+                    Some(Job::Save(table, save)) => self.save_batch(table, save),
+                    Some(Job::Read(table, read)) => self.read(table, &read),
+                    Some(Job::Keep(admission)) => self.keep(admission),
+                    None => {}
+                }
+                self.keep_again_after(ADMISSION_RETRY);
+                self.backup.step(&self.store);
+                Ok(())
+            });
         }
-        drop(writer);
-        assert_eq!(open().1.len(), 2);
+        self.keep_again_after(Duration::ZERO);
+        self.backup.finish(&self.store);
     }
+
+    fn idle_time(&self) -> Duration {
+        let longest = if self.unkept.is_some() { ADMISSION_RETRY } else { Duration::MAX };
+        self.backup.due_in(&self.store).map_or(longest, |due_in| due_in.min(longest))
+    }
+
+    /// Takes in the saves that wait behind `first`, as far as a refusal of them all fits into its reserved space.
+    fn save_batch(&mut self, table: usize, first: Save) {
+        let mut bytes = most_bytes(&first);
+        let (mut tables, mut saves) = (vec![table], vec![first]);
+        for job in self.jobs.try_iter() {
+            match job {
+                Job::Save(table, save) if bytes + most_bytes(&save) <= REFUSED_BYTES => {
+                    bytes += most_bytes(&save);
+                    tables.push(table);
+                    saves.push(save);
+                }
+                other => {
+                    self.next = Some(other);
+                    break;
+                }
+            }
+        }
+        let outcome = self.store.commit(&saves);
+        (self.report)(Report::Saved { tables, durable: outcome.is_ok() });
+        self.log_change(outcome);
+        // A commit costs sled a dozen thread switches however small it is, so a crowded host lets the next batch grow.
+        if saves.len() >= CROWDED_BATCH && self.next.is_none() {
+            thread::sleep(LONGEST_GATHERING.min(GATHERING_PER_SAVE * saves.len() as u32));
+        }
+    }
+
+    /// Logs each cause of trouble once, and its end.
+    fn log_change(&mut self, outcome: Result<()>) {
+        let now = outcome.err().map(|cause| format!("{cause:#}"));
+        if now == self.trouble {
+            return;
+        }
+        self.trouble = now;
+        match &self.trouble {
+            Some(cause) => tracing::error!("cannot save, so moves are refused: {cause}"),
+            None => tracing::info!("saving works again"),
+        }
+    }
+
+    fn read(&mut self, table: usize, read: &Read) {
+        match self.store.read(read) {
+            Ok(rounds) => (self.report)(Report::Read { table, rounds: Some(rounds) }),
+            Err(cause) => {
+                (self.report)(Report::Read { table, rounds: None });
+                if self.trouble.is_none() {
+                    tracing::warn!("cannot read past rounds: {cause:#}");
+                }
+            }
+        }
+    }
+
+    fn keep(&mut self, admission: Admission) {
+        let failed_before = self.unkept.take().is_some();
+        if let Err(cause) = self.store.folder().keep_admission(&admission) {
+            self.unkept = Some((admission, Instant::now()));
+            if !failed_before {
+                tracing::error!("cannot save whom the host lets in, so a restart would forget the change: {cause}");
+            }
+        }
+    }
+
+    fn keep_again_after(&mut self, pause: Duration) {
+        if let Some((admission, tried)) = &self.unkept
+            && tried.elapsed() >= pause
+        {
+            self.keep(admission.clone());
+        }
+    }
+}
+
+fn most_bytes(save: &Save) -> usize {
+    save.games.len() * LARGEST_GAME + save.rounds.len() * LARGEST_ROUND
 }

@@ -1,17 +1,12 @@
-//! The one offer that may be open at a table, and how long each person must wait before their next.
+//! The one offer that may be open at a table, and how long each player must wait before their next.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
-use four_protocol::{Discs, EventKind, Lapse, Offer, OfferKind, OfferOutcome, Player, RequestKind, Terms};
+use four_protocol::{CarriedGame, Discs, EventKind, Offer, OfferKind, OfferOutcome, Relation, RequestKind, Terms};
 
-use super::carry::Arrival;
-use super::events::Happening;
-use super::game::SecretHash;
-use super::people::{ConnId, Who};
-
-const WAIT: Duration = Duration::from_secs(10);
-const LONGEST_WAIT: Duration = Duration::from_secs(600);
+use super::events::{Happening, Who};
+use crate::game::{BySeat, CheckedCopy, Game, Seat};
+use crate::timers;
 
 /// What one player offers the other.
 #[derive(Clone, PartialEq, Eq)]
@@ -20,44 +15,22 @@ pub enum Proposal {
     NewRound { swap: bool },
     AllowHints(bool),
     Terms(Terms),
-    Continue { arrival: Box<Arrival>, keeps_both: bool },
-}
-
-#[derive(Clone, PartialEq, Eq)]
-pub enum Subject {
-    Play(Proposal),
-    /// This watcher asks for a seat.
-    SeatFor(ConnId),
+    Continue(Box<CheckedCopy>),
 }
 
 pub struct OpenOffer {
-    pub id: u64,
-    /// The side that asks, or the seat that is asked for.
-    pub side: Player,
-    pub subject: Subject,
-    pub asker: Who,
-}
-
-#[derive(Clone, Copy)]
-pub enum Closing {
-    Agreed,
-    Declined,
-    Withdrawn,
-    Lapsed(Lapse),
-}
-
-struct ClaimWait {
-    until: Duration,
-    length: Duration,
+    pub shown: Offer,
+    pub proposal: Proposal,
+    pub by: Seat,
+    pub asker: Option<Who>,
+    is_catching_up: bool,
 }
 
 #[derive(Default)]
 pub struct Offers {
-    open: Option<OpenOffer>,
-    last_id: u64,
-    /// When Player 1 and Player 2 may ask again.
-    player_waits: [Duration; 2],
-    claim_waits: HashMap<SecretHash, ClaimWait>,
+    open: Option<Box<OpenOffer>>,
+    /// When each player may ask again.
+    waits: BySeat<Duration>,
 }
 
 impl Proposal {
@@ -67,83 +40,64 @@ impl Proposal {
             Self::NewRound { .. } => RequestKind::NewRound,
             Self::AllowHints(_) => RequestKind::AllowHints,
             Self::Terms(_) => RequestKind::Match,
-            Self::Continue { .. } => RequestKind::Continue,
+            Self::Continue(_) => RequestKind::Continue,
         }
     }
 
-    /// Whether two players who offer these want the same.
-    pub fn meets(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Continue { arrival, .. }, Self::Continue { arrival: theirs, .. }) => arrival.mirrors(theirs),
-            (ours, theirs) => ours == theirs,
-        }
+    /// Whether it brings changes of `game` that were made elsewhere. Such an offer waits for an absent opponent.
+    pub fn catches_up(&self, game: &Game) -> bool {
+        let Self::Continue(copy) = self else { return false };
+        let relation = copy.shown.trail.compare(&game.trail);
+        copy.shown.id == game.id && matches!(relation, Relation::Later | Relation::Diverged)
     }
-}
 
-impl OpenOffer {
-    pub fn on_the_wire(&self) -> Offer {
-        let kind = match self.subject {
-            Subject::Play(Proposal::Undo(discs)) => OfferKind::Undo { discs },
-            Subject::Play(Proposal::NewRound { swap }) => OfferKind::NewRound { swap },
-            Subject::Play(Proposal::AllowHints(allow)) => OfferKind::AllowHints { allow },
-            Subject::Play(Proposal::Terms(terms)) => OfferKind::Match(terms),
-            Subject::Play(Proposal::Continue { ref arrival, keeps_both }) => {
-                OfferKind::Continue { game: Box::new(arrival.shown.clone()), keeps_both }
-            }
-            Subject::SeatFor(_) => OfferKind::Seat { name: self.asker.name.clone() },
-        };
-        Offer { id: self.id, by: self.side, kind }
+    fn on_the_wire(&self, game: &Game, by: Seat) -> OfferKind {
+        match *self {
+            Self::Undo(discs) => OfferKind::Undo { discs },
+            Self::NewRound { swap } => OfferKind::NewRound { swap },
+            Self::AllowHints(allow) => OfferKind::AllowHints { allow },
+            Self::Terms(terms) => OfferKind::Match(terms),
+            Self::Continue(ref copy) => OfferKind::Continue {
+                // Watchers see offers too, and must not learn the ids.
+                game: Box::new(CarriedGame { people: [None; 2], ..copy.shown.clone() }),
+                keeps_both: !game.gives_way_to(&copy.seated_at(game, by)),
+            },
+        }
     }
 }
 
 impl Offers {
     pub fn current(&self) -> Option<&OpenOffer> {
-        self.open.as_ref()
+        self.open.as_deref()
     }
 
-    pub fn wait_for(&self, asker: &Who, now: Duration) -> Duration {
-        let until = match asker.seat {
-            Some(player) => self.player_waits[player.index()],
-            None => self.claim_waits.get(&asker.secret).map_or(Duration::ZERO, |wait| wait.until),
-        };
-        until.saturating_sub(now)
+    pub fn is_catching_up(&self) -> bool {
+        self.current().is_some_and(|open| open.is_catching_up)
     }
 
-    pub fn open(&mut self, side: Player, subject: Subject, asker: Who, now: Duration) -> Happening {
-        if let Subject::SeatFor(_) = subject {
-            // Counted from the asking, or a watcher could dodge the wait by leaving before the answer.
-            self.claim_waits.retain(|_, wait| wait.until + LONGEST_WAIT > now);
-            let length = self.claim_waits.get(&asker.secret).map_or(WAIT, |last| LONGEST_WAIT.min(last.length * 2));
-            self.claim_waits.insert(asker.secret, ClaimWait { until: now + length, length });
-        }
-        self.last_id += 1;
-        let open = self.open.insert(OpenOffer { id: self.last_id, side, subject, asker });
-        Happening::by(Some(open.asker.clone()), EventKind::Offered { offer: open.on_the_wire() })
+    pub fn wait_for(&self, seat: Seat, time: Duration) -> Duration {
+        self.waits[seat].saturating_sub(time)
     }
 
-    /// Makes the asker of the open offer, which is about to be declined or withdrawn, wait before their next.
-    pub fn make_asker_wait(&mut self, now: Duration) {
-        let Some(asker) = self.open.as_ref().map(|open| &open.asker) else { return };
-        if let Some(player) = asker.seat {
-            self.player_waits[player.index()] = now + WAIT;
-        } else if let Some(wait) = self.claim_waits.get_mut(&asker.secret) {
-            wait.until = now + wait.length;
-        }
+    pub fn open(&mut self, id: u64, game: &Game, by: Seat, proposal: Proposal) -> Happening {
+        let shown = Offer { id, by: game.round.side(by), kind: proposal.on_the_wire(game, by) };
+        let asker = Who::in_seat(game, by);
+        let offered = Happening::by(asker.clone(), EventKind::Offered { offer: shown.clone() });
+        let is_catching_up = proposal.catches_up(game);
+        self.open = Some(Box::new(OpenOffer { shown, proposal, by, asker, is_catching_up }));
+        offered
     }
 
-    pub fn close(&mut self, closing: Closing, who: Option<Who>) -> Option<Happening> {
+    pub fn close(&mut self, outcome: OfferOutcome, who: Option<Who>) -> Option<Happening> {
         let open = self.open.take()?;
-        let (outcome, because) = match closing {
-            Closing::Agreed => (OfferOutcome::Agreed, None),
-            Closing::Declined => (OfferOutcome::Declined, None),
-            Closing::Withdrawn => (OfferOutcome::Withdrawn, None),
-            Closing::Lapsed(cause) => (OfferOutcome::Lapsed, Some(cause)),
-        };
-        let kind = EventKind::OfferClosed { offer: open.on_the_wire(), outcome, because };
-        Some(Happening { kind, who, whom: Some(open.asker) })
+        Some(Happening { kind: EventKind::OfferClosed { offer: open.shown, outcome }, who, whom: open.asker })
     }
 
-    pub fn end_player_waits(&mut self) {
-        self.player_waits = Default::default();
+    pub fn make_wait(&mut self, seat: Seat, time: Duration) {
+        self.waits[seat] = time + timers::NEXT_OFFER;
+    }
+
+    pub fn end_waits(&mut self) {
+        self.waits = BySeat::default();
     }
 }

@@ -2,197 +2,207 @@
 
 use std::time::Duration;
 
-use four_protocol::{ErrorCode, EventKind, Grid, Lapse, Player, Refusal, Reply};
+use four_protocol::{
+    Column, ErrorCode, EventKind, GameId, Grid, Lapse, OfferOutcome, Reason, Refusal, Relation, Reply, digest_of,
+};
 
-use super::action::Action;
-use super::change::{Accepted, Change, Question};
-use super::events::Happening;
-use super::offers::{Closing, Proposal, Subject};
-use super::people::{ConnId, Who};
-use super::round::Ending;
-use super::state::{Table, new_sitting};
+use super::offers::Proposal;
+use super::{Accepted, Action, Change, ConnId, Now, Question, Table};
+use crate::game::{Game, Lock, Seat};
 use crate::rate::Rate;
 
 const REACTIONS: Rate = Rate { interval: Duration::from_secs(5), burst: 2 };
 
-/// For what `permit` has already ruled out.
-fn out_of_place() -> Refusal {
-    Refusal::new(ErrorCode::NotJoined, "Join this table first.")
-}
-
 impl Table {
-    pub fn handle(&mut self, conn: ConnId, action: Action, now: Duration) -> Result<Accepted, Refusal> {
-        self.keep_time(now);
+    /// An offer that this opens gets the number `offer_id`.
+    pub fn handle(&mut self, conn: ConnId, action: Action, offer_id: u64, now: Now) -> Result<Accepted, Refusal> {
+        self.keep_time(now.time);
         self.permit(conn, &action)?;
-        let who = self.who(conn).ok_or_else(out_of_place)?;
-        let side = who.seat.ok_or_else(out_of_place);
-        let board = &self.game.round.board;
+        let seat = self.seated(conn);
         match action {
-            Action::Drop(_, column) => {
-                let cell = Grid::stack(board.moves()).0.landing(column).ok_or_else(out_of_place)?;
-                let mut change = self.change_by(who, EventKind::Dropped { cell }, Lapse::Dropped);
-                change.game.drop_disc(column).map_err(|_| out_of_place())?;
-                Ok(change.into())
+            Action::Study(question) => Ok(Accepted::Think(Question::Study(question))),
+            Action::Hint(_) => {
+                Ok(Accepted::Think(Question::Hint { rev: self.game.rev, board: self.game.round.board.clone() }))
             }
+            Action::Drop(_, column) => Ok(self.dropping(column, now).map_or(Accepted::SHOW, Accepted::from)),
             Action::Resign(_) => {
-                let mut change = self.change_by(who, EventKind::Resigned, Lapse::Resigned);
-                change.game.forfeit(side?, Ending::Resigned);
+                let mut change = self.change_by(seat?, EventKind::Resigned, Lapse::Resigned);
+                change.game.forfeit(seat?, Reason::Resigned, self.stamp(now));
                 Ok(change.into())
             }
             Action::SendAway(_) => {
-                let chair = self.game.round.chair(side?.other());
-                let happening = Happening { kind: EventKind::SentAway, who: Some(who), whom: self.holder_of(chair) };
-                let mut change = Change::caused_by(self.game.clone(), happening, Closing::Lapsed(Lapse::ChangedSeats));
-                change.game.free_seat(chair);
+                let mut change = self.change_by(seat?, EventKind::SentAway, Lapse::ChangedSeats);
+                change.happenings[0].whom = self.who(!seat?);
+                change.game.seats[!seat?] = None;
                 Ok(change.into())
             }
-            Action::Offer(_, proposal) => self.offer(who, side?, proposal, now),
-            Action::Answer { accept, .. } => self.answer(conn, who, accept, now).ok_or_else(out_of_place),
-            Action::Claim(seat) => self.claim(conn, who, seat, now),
+            Action::Offer(_, proposal) => self.offer(seat?, proposal, offer_id, now),
+            Action::Answer { accept, .. } => Ok(self.answer(seat?, accept, now)),
             Action::React(reaction) => {
-                let by = side?;
-                let allowance = &mut self.places[self.game.round.chair(by)].reactions;
-                if self.house.rate_limits && !allowance.take(REACTIONS, now) {
+                if self.house.rate_limits && !self.places[seat?].reactions.take(REACTIONS, now.time) {
                     return Err(Refusal::new(ErrorCode::TooSoon, "Wait a few seconds before the next reaction."));
                 }
-                Ok(Accepted::Tell(Box::new(Reply::Reaction { by, reaction })))
+                Ok(Accepted::Tell(Box::new(Reply::Reaction { by: self.game.round.side(seat?), reaction })))
             }
-            Action::Hint(_) => {
-                let as_advice = self.visitor(conn).is_some_and(|visitor| visitor.features.advice);
-                Ok(Accepted::Think(Question::Hint { rev: self.game.rev, board: board.clone(), as_advice }))
-            }
-            Action::Review(_) => Ok(Accepted::Think(Question::Review { board: board.clone(), names: self.names() })),
-            Action::Study(question) => Ok(Accepted::Think(question)),
         }
-    }
-
-    /// To be called as `change` goes to the disk. [`Self::commit`] or [`Self::save_failed`] follows.
-    pub fn begin_save(&mut self, change: &mut Change, now: Duration) {
-        if change.game.rev != self.game.rev && !change.is_carried {
-            change.game.trail.step(self.sitting);
-        }
-        self.hold_clock(now);
-    }
-
-    /// Applies a change that is now on the disk. Returns a connection that has lost its seat by it and must be closed.
-    pub fn commit(&mut self, change: Change) -> Option<ConnId> {
-        if let Some((closing, closer)) = change.closes_offer {
-            self.close_offer(closing, closer);
-        }
-        change.happenings.into_iter().for_each(|happening| self.events.add(happening));
-        let before = std::mem::replace(&mut self.game, change.game);
-        self.stopwatch.saved();
-        if change.is_carried {
-            self.sitting = new_sitting(&self.game, self.house);
-        } else if let Some(winner) = self.game.series_winner().filter(|&winner| before.series_winner() != Some(winner))
-        {
-            self.events.add(Happening::by(self.holder_of(winner), EventKind::MatchWon));
-        }
-        let has_moved_on = self.game.rev != before.rev;
-        if has_moved_on {
-            self.offers.end_player_waits();
-        }
-        for place in &mut self.places {
-            place.is_unmet &= !has_moved_on && self.game.is_full();
-            place.is_untried &= !change.is_carried && self.game.total_moves == before.total_moves;
-        }
-        let (chair, conn, visitor) = change.sitter?;
-        if before.holder(chair) != Some(visitor.secret) {
-            self.hand_over(chair, before.holder(chair).is_none(), &visitor);
-        }
-        self.sit(chair, conn, visitor)
     }
 
     /// Notes that a hint has reached `conn`, and returns what the others must be told.
     pub fn hint_given(&mut self, conn: ConnId) -> Option<Reply> {
-        let chair = self.chair_of(conn)?;
-        self.places[1 - chair].missed_hint = self.conn_in(1 - chair).is_none();
-        Some(Reply::Hinted { by: self.game.round.player(chair) })
+        let seat = self.seat_of(conn)?;
+        self.places[!seat].missed_hint = !self.is_here(!seat);
+        Some(Reply::Hinted { by: self.game.round.side(seat) })
     }
 
     /// The news of a hint that the opponent took while `conn`'s seat was empty.
     pub fn take_missed_hint(&mut self, conn: ConnId) -> Option<Reply> {
-        let chair = self.chair_of(conn)?;
-        let was_missed = std::mem::take(&mut self.places[chair].missed_hint);
-        was_missed.then(|| Reply::Hinted { by: self.game.round.player(1 - chair) })
+        let seat = self.seat_of(conn)?;
+        let was_missed = std::mem::take(&mut self.places[seat].missed_hint);
+        was_missed.then(|| Reply::Hinted { by: self.game.round.side(!seat) })
     }
 
-    pub(super) fn change_by(&self, who: Who, kind: EventKind, lapse: Lapse) -> Change {
-        Change::caused_by(self.game.clone(), Happening::by(Some(who), kind), Closing::Lapsed(lapse))
+    /// `None` for a disc that the rules do not allow.
+    pub(super) fn dropping(&self, column: Column, now: Now) -> Option<Change> {
+        let round = &self.game.round;
+        let cell = Grid::stack(round.board.moves()).0.landing(column)?;
+        let mut change = self.change_by(round.on_turn(), EventKind::Dropped { cell }, Lapse::Dropped);
+        change.game.drop_disc(column, self.stamp(now)).ok()?;
+        Some(change)
     }
 
-    fn offer(&mut self, who: Who, side: Player, mut proposal: Proposal, now: Duration) -> Result<Accepted, Refusal> {
-        let chair = self.game.round.chair(side);
-        let mut brings_a_clock = false;
-        match &mut proposal {
-            Proposal::NewRound { swap } => *swap |= self.game.series.is_some(),
-            Proposal::Terms(terms) => brings_a_clock = terms.clock.is_some(),
-            Proposal::Continue { arrival, keeps_both } => {
-                brings_a_clock = arrival.needs().clock;
-                *keeps_both = self.would_keep_both(chair, arrival);
-            }
-            Proposal::Undo(_) | Proposal::AllowHints(_) => {}
+    fn offer(&mut self, seat: Seat, mut proposal: Proposal, id: u64, now: Now) -> Result<Accepted, Refusal> {
+        if let Some((carrier, game)) = self.common_copy(seat, &proposal) {
+            return Ok(self.closing_as_agreed(self.continued(game, carrier), seat));
         }
-        if let Some((_, asker)) = &mut self.places[chair].sitter {
-            // A client that asks for a clock can show one, whatever its `join` said.
-            asker.features.clock |= brings_a_clock;
+        if self.crosses(seat, &proposal) {
+            return Ok(self.answer(seat, true, now));
         }
-        if let Some(theirs) = self.crossed_offer(chair, &proposal) {
-            let change = self.agreed(1 - chair, theirs);
-            return Ok(Change { closes_offer: Some((Closing::Agreed, Some(who))), ..change }.into());
+        if let Proposal::NewRound { swap } = &mut proposal {
+            *swap = self.game.swaps_next_round(*swap);
         }
-        if self.sitter(1 - chair).is_none_or(|opponent| opponent.agrees) {
-            return Ok(self.agreed(chair, &proposal).into());
+        if !self.needs_answer_from(!seat) {
+            return Ok(self.agreed(seat, &proposal, now).into());
         }
-        self.open_offer(who, side, Subject::Play(proposal), now)
-    }
-
-    fn claim(&mut self, conn: ConnId, who: Who, seat: Player, now: Duration) -> Result<Accepted, Refusal> {
-        let watcher = self.watchers.get(&conn).cloned().ok_or_else(out_of_place)?;
-        let chair = self.game.round.chair(seat);
-        match self.game.chair_of(watcher.secret) {
-            Some(own) => Ok(self.resume(own, conn, watcher)),
-            None if self.game.holder(chair).is_none() => {
-                Ok(self.give_seat(chair, conn, watcher, EventKind::SatDown).into())
-            }
-            None => self.open_offer(who, seat, Subject::SeatFor(conn), now),
+        if let Some(game) = self.undisputed_copy(seat, &proposal) {
+            return Ok(self.continued(game, seat).into());
         }
-    }
-
-    fn open_offer(&mut self, asker: Who, side: Player, subject: Subject, now: Duration) -> Result<Accepted, Refusal> {
-        let seconds = self.offers.wait_for(&asker, now).as_millis().div_ceil(1000);
-        if seconds > 0 {
-            let or_sooner = if asker.seat.is_some() { ", or after the next move" } else { "" };
-            return Err(Refusal::new(ErrorCode::TooSoon, format!("You can ask again in {seconds} s{or_sooner}.")));
+        if self.offers.current().is_some_and(|open| open.by == seat && open.proposal == proposal) {
+            return Ok(Accepted::SHOW);
         }
-        let offered = self.offers.open(side, subject, asker, now);
+        let seconds = self.offers.wait_for(seat, now.time).as_millis().div_ceil(1000);
+        if seconds > 0 && !self.is_ahead(seat) {
+            let message = format!("You can ask again in {seconds} s, or after the next move.");
+            return Err(Refusal::new(ErrorCode::TooSoon, message));
+        }
+        self.close_offer(OfferOutcome::Lapsed { because: Lapse::LaterCopy }, self.who(seat));
+        let offered = self.offers.open(id, &self.game, seat, proposal);
         self.events.add(offered);
         Ok(Accepted::SHOW)
     }
 
-    fn answer(&mut self, conn: ConnId, who: Who, accept: bool, now: Duration) -> Option<Accepted> {
-        let open = self.offers.current()?;
-        if !accept {
-            let closing = if self.is_asker(conn, open) { Closing::Withdrawn } else { Closing::Declined };
-            self.offers.make_asker_wait(now);
-            self.close_offer(closing, Some(who));
-            return Some(Accepted::SHOW);
-        }
-        let chair = self.game.round.chair(open.side);
-        let change = match open.subject {
-            Subject::Play(ref proposal) => self.agreed(chair, proposal),
-            Subject::SeatFor(watcher) => {
-                self.give_seat(chair, watcher, self.watchers.get(&watcher)?.clone(), EventKind::SeatMoved)
-            }
-        };
-        Some(Change { closes_offer: Some((Closing::Agreed, Some(who))), ..change }.into())
+    fn needs_answer_from(&self, seat: Seat) -> bool {
+        let agrees = self.places[seat].sitter.as_ref().is_some_and(|sitter| sitter.agrees);
+        !agrees && self.game.seats[seat].as_ref().is_some_and(|holder| holder.computer().is_none())
     }
 
-    /// What a review calls the players.
-    fn names(&self) -> [String; 2] {
-        match [Player::ONE, Player::TWO].map(|player| self.holder_of(self.game.round.chair(player))) {
-            [Some(one), Some(two)] if !one.name.is_same_as(&two.name) => [one.name.to_string(), two.name.to_string()],
-            _ => ["Player 1".into(), "Player 2".into()],
+    fn answer(&mut self, seat: Seat, accept: bool, now: Now) -> Accepted {
+        let Some(open) = self.offers.current() else { return Accepted::SHOW };
+        if accept {
+            return self.closing_as_agreed(self.agreed(open.by, &open.proposal, now), seat);
         }
+        let asker = open.by;
+        if let Proposal::Continue(_) = open.proposal {
+            self.forget_copy_of(asker);
+        }
+        self.offers.make_wait(asker, now.time);
+        self.close_offer(if asker == seat { OfferOutcome::Withdrawn } else { OfferOutcome::Declined }, self.who(seat));
+        Accepted::SHOW
+    }
+
+    fn closing_as_agreed(&self, change: Change, by: Seat) -> Accepted {
+        Change { closes_offer: Some((OfferOutcome::Agreed, self.who(by))), ..change }.into()
+    }
+
+    fn agreed(&self, asker: Seat, proposal: &Proposal, now: Now) -> Change {
+        let mut change = Change::new(self.game.clone());
+        let stamp = self.stamp(now);
+        match *proposal {
+            Proposal::Undo(discs) => {
+                let latest_first = Grid::stack(self.game.round.board.moves()).1.into_iter().rev();
+                change.game.undo(discs.number(), stamp);
+                change.tell(EventKind::Undone { cells: latest_first.take(discs.number().into()).collect() });
+            }
+            Proposal::NewRound { swap } => {
+                let past = change.game.start_round(swap, stamp);
+                change.began_round_after(past);
+                if self.game.match_winner().is_some() {
+                    change.tell(EventKind::TermsSet { terms: self.game.terms() });
+                }
+            }
+            Proposal::AllowHints(allowed) => {
+                change.game.hints = allowed;
+                change.tell(EventKind::HintsSet { allowed });
+            }
+            Proposal::Terms(terms) => {
+                if let Some(past) = change.game.set_terms(terms, stamp) {
+                    change.began_round_after(past);
+                }
+                change.tell(EventKind::TermsSet { terms });
+            }
+            Proposal::Continue(ref copy) => {
+                return Change {
+                    accepted_by: Some(!asker),
+                    ..self.continued(copy.seated_at(&self.game, asker), asker)
+                };
+            }
+        }
+        change
+    }
+
+    /// Where both offer a copy: the game that they agree on by that, and who carried it.
+    pub(super) fn common_copy(&self, seat: Seat, proposal: &Proposal) -> Option<(Seat, Game)> {
+        let (Proposal::Continue(ours), Proposal::Continue(theirs)) = (proposal, self.offer_to(seat)?) else {
+            return None;
+        };
+        let (ours, theirs) = (ours.seated_at(&self.game, seat), theirs.seated_at(&self.game, !seat));
+        match ours.trail.compare(&theirs.trail) {
+            Relation::Later => Some((seat, theirs.reached_alone(&ours, seat)?)),
+            Relation::Earlier | Relation::Same => Some((!seat, ours.reached_alone(&theirs, !seat)?)),
+            Relation::Diverged => None,
+        }
+    }
+
+    /// A later copy that the opponent need not be asked about: it holds nothing of their doing, or it is the owner's,
+    /// who could write anything to this disk, and the opponent has yet to come here and will bring their own.
+    fn undisputed_copy(&self, seat: Seat, proposal: &Proposal) -> Option<Game> {
+        let Proposal::Continue(copy) = proposal else { return None };
+        let game = copy.seated_at(&self.game, seat);
+        if !proposal.catches_up(&self.game) || !self.game.gives_way_to(&game) {
+            return None;
+        }
+        let is_owner = self.places[seat].sitter.as_ref()?.is_owner;
+        if is_owner && self.game.seats[!seat].as_ref()?.lock == Lock::Pass {
+            Some(game)
+        } else {
+            self.game.reached_alone(&game, seat)
+        }
+    }
+
+    fn continued(&self, game: Game, carrier: Seat) -> Change {
+        let mut change = Change::new(game);
+        change.is_carried = true;
+        change.closes_offer = Some((OfferOutcome::Lapsed { because: Lapse::LaterCopy }, self.who(carrier)));
+        change.tell_of(carrier, EventKind::Continued { kept_at: None });
+        if self.game.gives_way_to(&change.game) {
+            change.past_rounds.extend(self.game.hand_down_rounds(&mut change.game));
+        } else {
+            let mut displaced = self.game.clone();
+            if displaced.id == change.game.id {
+                // From here on they are two games.
+                displaced.id = GameId(digest_of(&format!("{} {}", displaced.id, self.sitting)));
+            }
+            change.displaced = Some(Box::new(displaced));
+        }
+        change
     }
 }

@@ -1,129 +1,269 @@
-//! Sitting down at a table and leaving it. Presence is never stored.
+//! Sitting down at a table and leaving it.
 
-use std::time::Duration;
+use four_protocol::{EventKind, GameId, Lapse, Name, OfferOutcome, Pass, PersonId, Step, digest_of};
+use four_rules::Board;
 
-use four_protocol::{EventKind, Lapse};
+use super::events::{Happening, Presence, Who};
+use super::{Accepted, Change, ConnId, Now, Sitter, Table, Watcher};
+use crate::game::{BySeat, Device, Game, Holder, Lock, Seat};
 
-use super::change::{Accepted, Change};
-use super::events::Happening;
-use super::offers::{Closing, Subject};
-use super::people::{ConnId, Visitor};
-use super::presence::Presence;
-use super::round::Chair;
-use super::state::Table;
+/// Who a connection has joined as.
+#[derive(Clone)]
+pub struct Guest {
+    pub name: Name,
+    pub device: Device,
+    /// The id that they stated.
+    pub person: Option<PersonId>,
+    /// Offers to them take effect at once.
+    pub agrees: bool,
+    /// What is sent to them cannot be overheard.
+    pub is_encrypted: bool,
+    /// They are in the host's own process.
+    pub is_owner: bool,
+    /// The second person at their keyboard.
+    pub partner: Option<Box<Guest>>,
+}
+
+/// What a guest comes to a table for.
+#[derive(Default)]
+pub struct Wish {
+    /// Its holder has long stopped waiting.
+    pub frees_other_seat: bool,
+    /// Takes the other seat, if that is free.
+    pub opponent: Option<Holder>,
+    /// In a new game, that opponent is Player 1.
+    pub opponent_starts: bool,
+    /// Where a game that is not yet played starts, with the guest on turn.
+    pub position: Option<Board>,
+    /// The last step of their own copy of this game.
+    pub known: Option<Step>,
+    pub pass: Option<Pass>,
+    pub yields: bool,
+}
+
+/// A connection on its way into one seat, or both.
+pub struct Arrival {
+    pub(super) sitter: Sitter,
+    seats: Vec<Seat>,
+    pass: Option<Pass>,
+}
+
+impl Guest {
+    /// `holder` once this guest has sat down in their seat, or the holder of a seat that was free.
+    fn as_holder(&self, holder: Option<Holder>) -> Holder {
+        let mut holder = holder.unwrap_or_else(|| Holder {
+            person: self.device.default_person(),
+            is_id_made: true,
+            name: self.name.clone(),
+            lock: Lock::Name,
+        });
+        holder.name = self.name.clone();
+        if !holder.devices().contains(&self.device) {
+            holder.add_device(self.device);
+        }
+        if let Some(person) = self.person
+            && holder.is_id_made
+        {
+            holder.person = person;
+            holder.is_id_made = false;
+        }
+        holder
+    }
+}
 
 impl Table {
-    /// Returns the secret's seat, else takes a free one, else watches.
-    pub fn join(&mut self, conn: ConnId, visitor: Visitor, now: Duration) -> Accepted {
-        self.keep_time(now);
-        if !visitor.came_to_watch {
-            if let Some(own) = self.game.chair_of(visitor.secret) {
-                return self.resume(own, conn, visitor);
+    /// The seat that `guest` would get: their own, one that is kept for them, or a free one.
+    pub fn seat_for(&self, guest: &Guest, pass: Option<Pass>) -> Option<Seat> {
+        self.game.seat_of(guest.device).or_else(|| self.seat_kept_for(guest, pass)).or_else(|| self.game.free_seat())
+    }
+
+    /// A seat without a device that this name or this pass opens.
+    pub fn seat_kept_for(&self, guest: &Guest, pass: Option<Pass>) -> Option<Seat> {
+        let opens = |holder: &Holder| match holder.lock {
+            Lock::Name => holder.name.is_same_as(&guest.name),
+            Lock::Pass => self.is_opened_by(pass),
+            Lock::Devices(_) | Lock::Computer(_) => false,
+        };
+        self.game.holders().find(|(_, holder)| opens(holder)).map(|(seat, _)| seat)
+    }
+
+    /// Whether `pass` stands in for the host's code, which it does while a player waits for its holder. One who comes
+    /// on a new device needs that too, to ask for their seat.
+    pub fn admits_by_pass(&self, pass: Option<Pass>) -> bool {
+        let was_removed = |(_, holder): (Seat, &Holder)| holder.lock == Lock::Devices(Vec::new());
+        self.has_pass(pass) && self.lone_player().is_some() && !self.game.holders().any(was_removed)
+    }
+
+    /// Whether a seat here is kept for the one who has `pass`.
+    pub fn is_opened_by(&self, pass: Option<Pass>) -> bool {
+        self.has_pass(pass) && self.game.holders().any(|(_, holder)| holder.lock == Lock::Pass)
+    }
+
+    fn has_pass(&self, pass: Option<Pass>) -> bool {
+        pass.is_some() && pass == self.pass
+    }
+
+    pub fn void_pass(&mut self) {
+        self.pass = None;
+        self.is_pass_new = false;
+    }
+
+    pub fn join(&mut self, conn: ConnId, guest: &Guest, seat: Seat, wish: Wish, now: Now) -> Accepted {
+        self.keep_time(now.time);
+        let mut change = Change::new(self.game.clone());
+        if wish.opponent_starts && self.game.seats[!seat].is_none() {
+            change.game.round.starter = !seat;
+        }
+        if let Some(position) = &wish.position
+            && !self.game.is_played()
+        {
+            if guest.partner.is_none() && change.game.round.side(seat) != position.turn() {
+                change.game.round.starter = !change.game.round.starter;
             }
-            if let Some(chair) = self.game.free_chair_for(&visitor.name).or_else(|| self.unmet_chair_for(&visitor)) {
-                return self.give_seat(chair, conn, visitor, EventKind::SatDown).into();
+            for &column in position.moves().iter() {
+                _ = change.game.drop_disc(column, self.stamp(now));
             }
         }
+        if self.game.seats[seat].is_none() && self.game.seats[!seat].is_some() && !self.game.is_played() {
+            // A restored or copied host may give this free seat to someone else, and that is another game.
+            change.game.id = GameId(digest_of(&format!("{} {}", self.game.id, self.sitting)));
+        }
+        self.give_seat(&mut change, seat, guest);
+        let mut seats = vec![seat];
+        if wish.frees_other_seat {
+            change.game.seats[!seat] = None;
+        }
+        let is_other_free = change.game.seats[!seat].is_none();
+        if let Some(partner) = &guest.partner
+            && change.game.seat_of(partner.device) != Some(seat)
+            && (is_other_free || self.game.seat_of(partner.device) == Some(!seat))
+            // One connection replaces one other at most.
+            && self.conn_in(!seat).is_none_or(|other| Some(other) == self.conn_in(seat))
+        {
+            self.give_seat(&mut change, !seat, partner);
+            seats.push(!seat);
+        } else if is_other_free {
+            change.game.seats[!seat] = wish.opponent;
+        }
+        let agrees = guest.agrees || seats.len() == 2;
+        let sitter = Sitter {
+            conn,
+            agrees,
+            is_encrypted: guest.is_encrypted,
+            is_owner: guest.is_owner,
+            yields: wish.yields,
+            known: wish.known,
+        };
+        let arrival = Arrival { sitter, seats, pass: wish.pass };
+        if change.game == self.game {
+            return Accepted::Show { replaced: self.sit(arrival, &change.game) };
+        }
+        change.arrival = Some(arrival);
+        change.into()
+    }
+
+    pub fn watch(&mut self, conn: ConnId, device: Device) {
         self.leave(conn);
-        self.watchers.insert(conn, visitor);
-        Accepted::SHOW
+        self.watchers.insert(conn, Watcher { device, has_met: BySeat::from_fn(|seat| self.is_here(seat)) });
     }
 
-    /// Says whether `conn` was here. One that has been replaced is not, so its late close changes nothing.
-    pub fn leave(&mut self, conn: ConnId) -> bool {
-        let Some(who) = self.who(conn) else { return false };
-        let is_claiming = self.offers.current().is_some_and(|open| open.subject == Subject::SeatFor(conn));
-        if who.seat.is_some() || is_claiming {
-            self.close_offer(Closing::Lapsed(Lapse::Left), Some(who));
+    pub fn leave(&mut self, conn: ConnId) {
+        for seat in Seat::BOTH {
+            self.places[seat].sitter.take_if(|sitter| sitter.conn == conn);
         }
-        self.vacate(conn);
-        true
+        self.watchers.remove(&conn);
     }
 
-    /// Turns comings and goings into events, as far as it is time to. Says whether there were any.
-    pub fn report_presence(&mut self, now: Duration) -> bool {
-        let mut happenings = Vec::new();
-        for chair in (0..2).filter(|&chair| self.game.holder(chair).is_some()) {
-            let presence = self.presence(chair);
-            if self.places[chair].reported.update(presence, now).is_some() {
-                let kind = match presence {
-                    Presence::Here => EventKind::Returned,
-                    Presence::Elsewhere => EventKind::WentElsewhere,
-                    Presence::Away => EventKind::Left,
-                };
-                happenings.push(Happening::by(self.holder_of(chair), kind));
-            }
+    /// The last step of a player's own copy of this game, unless a `continue` has settled it.
+    pub fn unsettled_copy_of(&self, conn: ConnId) -> Option<(GameId, Step)> {
+        Some((self.game.id, self.places[self.seat_of(conn)?].sitter.as_ref()?.known?))
+    }
+
+    /// Says whether there was one. To be called when no save is under way, since that may be the offer's agreement.
+    pub fn end_offer_to_the_absent(&mut self) -> bool {
+        Seat::BOTH.into_iter().any(|seat| !self.is_here(seat) && self.lapse_offer(Lapse::Left, seat))
+    }
+
+    /// `is_elsewhere` says whether a device is connected to this host for another table. Says whether anything has
+    /// changed.
+    pub fn look_for_holders(&mut self, is_elsewhere: impl Fn(Device) -> bool) -> bool {
+        let before = BySeat::from_fn(|seat| self.presence(seat));
+        for seat in Seat::BOTH {
+            let devices = self.game.seats[seat].as_ref().map_or(&[][..], Holder::devices);
+            self.places[seat].is_around = !self.is_here(seat) && devices.iter().any(|&device| is_elsewhere(device));
         }
-        let count = self.watchers.len() as u32;
-        if let Some(before) = self.reported_watchers.update(count, now) {
-            happenings.push(Happening::of(EventKind::Watchers { count, before }));
+        before != BySeat::from_fn(|seat| self.presence(seat))
+    }
+
+    /// Both players get a new pass when they first meet in this run, if neither can be overheard.
+    pub fn renew_pass(&mut self, make: impl FnOnce() -> Pass) {
+        if !self.is_pass_new && self.can_share_pass() {
+            self.pass = Some(make());
+            self.is_pass_new = true;
         }
-        let has_news = !happenings.is_empty();
-        happenings.into_iter().for_each(|happening| self.events.add(happening));
-        has_news
     }
 
-    pub fn has_unreported_presence(&self) -> bool {
-        let is_behind =
-            |chair| self.game.holder(chair).is_some() && self.places[chair].reported.last != self.presence(chair);
-        (0..2).any(is_behind) || self.reported_watchers.last != self.watchers.len() as u32
+    /// The pass of a player who waits for their opponent, and whether they would go to them.
+    pub fn sign(&self) -> Option<(Pass, bool)> {
+        Some((self.pass?, self.places[self.lone_player()?].sitter.as_ref()?.yields))
     }
 
-    /// Two people who came for anyone play each other, rather than each wait for someone whom they have never met.
-    fn unmet_chair_for(&self, visitor: &Visitor) -> Option<Chair> {
-        let may_take = visitor.placed_by_host && self.lone_player().is_some();
-        (0..2).find(|&chair| may_take && self.places[chair].is_unmet)
-    }
-
-    pub(super) fn resume(&mut self, chair: Chair, conn: ConnId, visitor: Visitor) -> Accepted {
-        let holder = self.holder_of(chair);
-        if holder.as_ref().is_some_and(|holder| holder.name != visitor.name) {
-            let mut renamed = self.give_seat(chair, conn, visitor, EventKind::Renamed);
-            renamed.closes_offer = Some((Closing::Lapsed(Lapse::Rejoined), holder));
-            return renamed.into();
-        }
-        self.close_offer(Closing::Lapsed(Lapse::Rejoined), holder);
-        Accepted::Show { replaced: self.sit(chair, conn, visitor) }
-    }
-
-    pub(super) fn give_seat(&self, chair: Chair, conn: ConnId, visitor: Visitor, kind: EventKind) -> Change {
-        let who = visitor.in_seat(Some(self.game.round.player(chair)));
-        let happening = Happening { kind, who: Some(who), whom: self.holder_of(chair) };
-        let mut change = Change::caused_by(self.game.clone(), happening, Closing::Lapsed(Lapse::ChangedSeats));
-        change.game.seat(chair, visitor.name.clone(), visitor.secret);
-        change.sitter = Some((chair, conn, visitor));
-        change
-    }
-
-    /// The chair has a new holder. The old one, if they are here, stays to watch.
-    pub(super) fn hand_over(&mut self, chair: Chair, was_free: bool, visitor: &Visitor) {
-        let place = &mut self.places[chair];
-        place.reported.last = Presence::Here;
-        if let Some((conn, former)) = place.sitter.take() {
-            self.watchers.insert(conn, former);
-        }
-        if was_free {
-            place.is_untried = true;
-            let is_opposite_absent = self.game.is_full() && self.conn_in(1 - chair).is_none();
-            self.places[1 - chair].is_unmet = visitor.placed_by_host && is_opposite_absent && self.game.rev == 0;
-        }
+    pub(super) fn can_share_pass(&self) -> bool {
+        let BySeat([Some(a), Some(b)]) = BySeat::from_fn(|seat| self.places[seat].sitter.as_ref()) else {
+            return false;
+        };
+        a.is_encrypted && b.is_encrypted && a.conn != b.conn
     }
 
     /// Returns the connection that sat there before.
-    pub(super) fn sit(&mut self, chair: Chair, conn: ConnId, visitor: Visitor) -> Option<ConnId> {
+    pub(super) fn sit(&mut self, arrival: Arrival, before: &Game) -> Option<ConnId> {
+        let conn = arrival.sitter.conn;
         if self.watchers.contains_key(&conn) {
             // Their sitting down is the news, not that a watcher has gone.
             self.reported_watchers.last = self.watchers.len() as u32 - 1;
         }
-        self.vacate(conn);
-        self.places[chair].is_unmet = false;
-        self.places[chair].sitter.replace((conn, visitor)).map(|(replaced, _)| replaced)
+        self.leave(conn);
+        let replaced = arrival.seats.iter().find_map(|&seat| self.conn_in(seat));
+        if let Some(replaced) = replaced {
+            self.leave(replaced);
+        }
+        for seat in arrival.seats {
+            self.lapse_offer(Lapse::Rejoined, seat);
+            self.places[seat].sitter = Some(arrival.sitter.clone());
+            if before.seats[seat].is_none() {
+                self.places[seat].reported.last = Presence::Here;
+            }
+        }
+        let here = BySeat::from_fn(|seat| self.is_here(seat));
+        for watcher in self.watchers.values_mut() {
+            watcher.has_met = BySeat::from_fn(|seat| watcher.has_met[seat] || here[seat]);
+        }
+        // Since they last met here, the two may have been given a later pass elsewhere.
+        let brings_another = arrival.pass.is_some() && arrival.pass != self.pass;
+        if brings_another && (!self.is_pass_new || self.lone_player().is_some()) {
+            (self.pass, self.is_pass_new) = (arrival.pass, false);
+        }
+        replaced
     }
 
-    fn vacate(&mut self, conn: ConnId) {
-        if let Some(chair) = self.chair_of(conn) {
-            self.places[chair].sitter = None;
+    fn give_seat(&self, change: &mut Change, seat: Seat, guest: &Guest) {
+        let before = change.game.seats[seat].clone();
+        let kind = match &before {
+            None => Some(EventKind::SatDown),
+            Some(holder) if holder.name != guest.name => Some(EventKind::Renamed),
+            Some(_) => None,
+        };
+        change.game.seats[seat] = Some(guest.as_holder(before));
+        if let Some(kind) = kind {
+            change.happenings.push(Happening { kind, who: Who::in_seat(&change.game, seat), whom: self.who(seat) });
         }
-        self.watchers.remove(&conn);
+    }
+
+    fn lapse_offer(&mut self, because: Lapse, seat: Seat) -> bool {
+        let lapses = self.offers.current().is_some() && !self.offers.is_catching_up();
+        if lapses {
+            self.close_offer(OfferOutcome::Lapsed { because }, self.who(seat));
+        }
+        lapses
     }
 }

@@ -1,71 +1,115 @@
-//! The table as clients see it. Secrets stop here.
+//! The table as each client may see it. Devices stop here, and so does what is only for its two players.
 
-use four_protocol::{Grid, Player, Reason, RoundResult, Seat, State, Status, TableSummary, Watching};
+use four_protocol::{Grid, Name, Player, RequestKind, RoundResult, State, Status, TableSummary};
 
-use super::game::SecretHash;
-use super::people::{ConnId, Visitor};
-use super::presence::Presence;
-use super::round::{Ending, Finish};
-use super::state::Table;
+use super::events::Presence;
+use super::{ConnId, Table};
+use crate::game::{BySeat, Device, Seat};
 
-impl From<&Finish> for RoundResult {
-    fn from(finish: &Finish) -> Self {
-        let reason = match finish.ending {
-            Ending::Line => Reason::Line,
-            Ending::FullBoard => Reason::Full,
-            Ending::Resigned => Reason::Resigned,
-            Ending::OutOfTime => Reason::Time,
-        };
-        Self { winner: finish.winner, reason }
-    }
-}
+/// Stands for a player whom the reader has not seen here.
+const UNNAMED: &str = "Absent player";
 
 impl Table {
+    /// A stored game belongs to its players, so others see it only while one of them is here.
+    pub fn is_shown_to(&self, conn: ConnId) -> bool {
+        self.has_player() || self.is_players(conn)
+    }
+
     pub fn snapshot_for(&self, conn: ConnId) -> State {
-        let mut state = self.snapshot_for_side(self.side_of(conn));
-        let watcher = self.watchers.get(&conn);
-        // To someone who watches their own seat being played from another window, that player is not "you".
-        let reader = self.visitor(conn).map(|visitor| visitor.secret);
-        let reader = reader.filter(|&secret| watcher.is_none() || self.game.chair_of(secret).is_none());
-        state.watching = watcher.map(|watcher| self.why_watching(watcher));
-        state.can = Some(self.can(conn));
-        state.events = self.events.seen_by(reader);
-        state.asker = self.offers.current().map(|open| {
-            let mut asker = open.asker.seen_by(None);
-            asker.you = self.is_asker(conn, open);
-            asker
-        });
-        state
-    }
-
-    pub fn summary(&self, asker: Option<SecretHash>) -> TableSummary {
-        let mut summary = TableSummary::new(self.game.name.clone(), self.seats());
-        summary.watchers = self.watchers.len() as u32;
-        summary.yours = asker.is_some_and(|secret| self.game.chair_of(secret).is_some());
-        summary.status = Some(self.status());
-        summary.draws = self.game.draws;
-        summary
-    }
-
-    fn why_watching(&self, watcher: &Visitor) -> Watching {
-        if self.game.has_moved_from(watcher.secret) {
-            Watching::SeatMoved
-        } else if watcher.came_to_watch || !self.game.is_full() {
-            Watching::ByChoice
-        } else {
-            Watching::TableFull
+        if !self.is_shown_to(conn) {
+            return blank_state(self.game.table.clone(), self.house.run);
+        }
+        let game = &self.game;
+        let round = &game.round;
+        let moves = round.board.moves();
+        let status = self.status();
+        let result = round.result.as_ref();
+        let is_won = status == Status::Won;
+        let seat = self.seat_of(conn);
+        let reader = seat.and_then(|seat| self.who(seat));
+        let is_named = match self.watchers.get(&conn) {
+            Some(watcher) if !self.is_players(conn) => watcher.has_met,
+            _ => BySeat([true; 2]),
+        };
+        // Events and offers hold names too.
+        let knows_everyone = game.holders().all(|(seat, _)| is_named[seat]);
+        let open = if knows_everyone { self.offers.current() } else { None };
+        State {
+            table: game.table.clone(),
+            rev: game.rev,
+            you: seat.map(|seat| round.side(seat)),
+            round: round.number,
+            moves: moves.clone(),
+            board: Grid::stack(moves).0,
+            status,
+            turn: (status == Status::Playing).then(|| round.board.turn()),
+            winner: if is_won { result.and_then(|result| result.winner) } else { None },
+            winning: if is_won { round.board.winning_cells() } else { Vec::new() },
+            players: self.players(is_named, seat.is_some()),
+            draws: game.score().draws,
+            total_moves: game.total_moves,
+            result: result.map(|result| RoundResult {
+                winner: result.winner,
+                reason: result.reason,
+                id: Some(result.id),
+                finishes: result.finishes,
+                date: result.date,
+                step: result.step,
+            }),
+            offer: open.map(|open| open.shown.clone()),
+            asker: open.and_then(|open| open.asker.as_ref()).map(|asker| asker.seen_by(reader.as_ref())),
+            watchers: self.watchers.len() as u32,
+            hints: self.allows_hints(),
+            can: self.can(conn),
+            events: if knows_everyone { self.events.seen_by(reader.as_ref()) } else { Vec::new() },
+            run: self.house.run,
+            match_score: game.best_of.map(|best_of| best_of.on_the_wire(round)),
+            clock: self.shown_clock(),
+            swapped: game.colours_swapped,
+            game: game.id,
+            trail: game.trail.clone(),
+            result_moves: result.map(|result| result.moves.clone()).filter(|decisive| decisive != moves),
+            behind: self.is_behind(),
+            missing_rounds: game.missing_rounds(),
+            pass: if seat.is_some() && self.can_share_pass() { self.pass } else { None },
+            watching: None,
+            suggestions: Vec::new(),
+            private: false,
+            code: None,
         }
     }
 
-    fn seats(&self) -> [Option<Seat>; 2] {
-        [Player::ONE, Player::TWO].map(|player| {
-            let chair = self.game.round.chair(player);
-            let stored = self.game.seats[chair].as_ref().filter(|seat| seat.holder.is_some())?;
-            let presence = self.presence(chair);
-            let mut seat = Seat::new(stored.name.clone(), presence == Presence::Here, stored.wins);
-            seat.elsewhere = presence == Presence::Elsewhere;
-            Some(seat)
-        })
+    pub fn summary(&self, asker: Option<Device>) -> TableSummary {
+        let yours = asker.is_some_and(|device| self.game.seat_of(device).is_some());
+        TableSummary {
+            name: self.game.table.clone(),
+            players: self.players(BySeat::from_fn(|seat| yours || self.is_here(seat)), yours),
+            watchers: self.watchers.len() as u32,
+            yours,
+            status: self.status(),
+            draws: self.game.score().draws,
+        }
+    }
+
+    /// Whether it is a player's connection, also one that only watches.
+    fn is_players(&self, conn: ConnId) -> bool {
+        let is_own_game = self.watchers.get(&conn).is_some_and(|watcher| self.game.seat_of(watcher.device).is_some());
+        is_own_game || self.seat_of(conn).is_some()
+    }
+
+    fn players(&self, is_named: BySeat<bool>, with_ids: bool) -> [Option<four_protocol::Seat>; 2] {
+        let shown = |seat: Seat| {
+            let holder = self.game.seats[seat].as_ref()?;
+            Some(four_protocol::Seat {
+                name: if is_named[seat] { holder.name.clone() } else { Name::fitted(UNNAMED, "") },
+                online: self.presence(seat) == Presence::Here,
+                wins: self.game.score().wins[seat],
+                elsewhere: is_named[seat] && self.presence(seat) == Presence::Elsewhere,
+                id: with_ids.then_some(holder.person),
+                computer: holder.computer(),
+            })
+        };
+        [Player::ONE, Player::TWO].map(|side| shown(self.game.round.seat(side)))
     }
 
     fn status(&self) -> Status {
@@ -80,41 +124,13 @@ impl Table {
             Status::Drawn
         }
     }
+}
 
-    /// What does not depend on the reader's connection.
-    pub(super) fn snapshot_for_side(&self, you: Option<Player>) -> State {
-        let game = &self.game;
-        let round = &game.round;
-        let mut state = State::empty(game.name.clone());
-        state.rev = game.rev;
-        state.round = round.number;
-        state.moves = round.board.moves().clone();
-        state.board = Grid::stack(&state.moves).0;
-        state.status = self.status();
-        state.players = self.seats();
-        state.draws = game.draws;
-        state.total_moves = game.total_moves;
-        state.result = round.result.as_ref().map(RoundResult::from);
-        state.offer = self.offers.current().map(|open| open.on_the_wire());
-        state.watchers = self.watchers.len() as u32;
-        state.hints = self.allows_hints();
-        state.run = Some(self.house.run);
-        state.contest = game.series.map(|series| series.on_the_wire(round));
-        state.clock = self.shown_clock();
-        state.swapped = game.colours_swapped;
-        state.game = Some(game.id);
-        state.result_moves =
-            round.result.as_ref().map(|result| result.moves.clone()).filter(|moves| *moves != state.moves);
-        state.you = you;
-        state.trail = game.trail.clone();
-        match state.status {
-            Status::Playing => state.turn = Some(round.board.turn()),
-            Status::Won => {
-                state.winner = state.result.and_then(|result| result.winner);
-                state.winning = round.board.winning_cells();
-            }
-            Status::Waiting | Status::Drawn => {}
-        }
-        state
+/// For someone who is shown no game.
+pub fn blank_state(table: Name, run: u32) -> State {
+    State {
+        run,
+        can: vec![RequestKind::Lesson, RequestKind::Try, RequestKind::Analyse, RequestKind::Puzzle],
+        ..State::empty(table)
     }
 }

@@ -1,128 +1,288 @@
-//! When a table's clock runs, and what it asks of the host: a look at a player, a flag, or a save after a pause.
+//! What a table does by itself: it runs the clock, asks its players for signs of life, and moves for the computer.
 //!
-//! The game in memory always has the time as of the last [`Table::keep_time`], so any change saves it too.
+//! A player pays only for time in which the host heard both players and could save. The game in memory always has the
+//! time as of the last [`Table::keep_time`], so any change saves it too.
 
 use std::time::Duration;
 
-use four_protocol::limits::PING_INTERVAL;
-use four_protocol::{Clock, EventKind, Lapse};
+use four_protocol::limits::CLOCK_PATIENCE;
+use four_protocol::{Column, EventKind, Lapse, Pause, Reason, Strength};
+use four_rules::Board;
 
-use super::change::Change;
-use super::clock::FREE_DISCS;
-use super::people::ConnId;
-use super::round::{Chair, Ending};
-use super::state::Table;
-use super::stopwatch::{Disk, Run};
+use super::{Change, ComputerTurn, ConnId, Now, Table};
+use crate::game::{BySeat, FREE_DISCS, Seat};
+use crate::timers;
 
-/// A connection that is silent for longer has missed a ping.
-const OVERDUE: Duration = PING_INTERVAL.saturating_add(Duration::from_secs(1));
-const PAUSE_BEFORE_RETRY: Duration = Duration::from_secs(1);
-
-pub enum ClockDuty {
-    /// This player's time is up. They lose only once they are heard from, since their link may have died before.
+pub enum Duty {
+    /// Ask for a sign of life.
     Probe(ConnId),
     Save(Box<Change>),
+    /// Have the engine move for the computer, and pass its column to [`Table::computer_chose`].
+    Choose {
+        rev: u64,
+        board: Board,
+        strength: Strength,
+        time_left: Option<Duration>,
+    },
+}
+
+/// What a table knows about its clock besides the time left. None of it is stored.
+#[derive(Default)]
+pub struct Stopwatch {
+    running: Option<Stretch>,
+    pause: Option<Pause>,
+    /// The pause that the players were last shown.
+    shown_pause: Option<Pause>,
+    /// `None` unless the clock has begun and both players are here.
+    lives: Option<BySeat<Life>>,
+    disk: Disk,
+    /// The clock has run since it was last saved.
+    is_unsaved: bool,
+}
+
+/// One unbroken stretch of one player's time.
+#[derive(Clone, Copy)]
+struct Stretch {
+    seat: Seat,
+    since: Duration,
+    ends: Duration,
+}
+
+#[derive(Clone, Copy)]
+struct Life {
+    /// `None` for the computer, which is never silent.
+    conn: Option<ConnId>,
+    heard: Duration,
+    is_probed: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Disk {
+    #[default]
+    Ready,
+    Saving {
+        since: Duration,
+        is_retry: bool,
+    },
+    Failed {
+        retry_at: Duration,
+    },
+}
+
+impl Stopwatch {
+    pub fn saved(&mut self, time: Duration) {
+        self.end_save(Disk::Ready, time);
+        self.is_unsaved = false;
+    }
+
+    /// Nobody is probed or read during a save, so its length is nobody's silence.
+    fn end_save(&mut self, next: Disk, time: Duration) {
+        if let (Disk::Saving { since, .. }, Some(lives)) = (self.disk, &mut self.lives) {
+            for life in &mut lives.0 {
+                life.heard = time.min(life.heard + (time - since));
+            }
+        }
+        self.disk = next;
+    }
+
+    /// The time up to which both players are known to have been there.
+    fn both_heard(&self) -> Option<Duration> {
+        self.lives?.0.iter().filter(|life| life.conn.is_some()).map(|life| life.heard).min()
+    }
 }
 
 impl Table {
-    /// Brings the clock up to `now`, and starts or stops it as the table now requires.
-    pub fn keep_time(&mut self, now: Duration) {
-        let sitters = [self.conn_in(0), self.conn_in(1)];
-        let runner = self.runner().filter(|_| self.stopwatch.disk == Disk::Ready);
-        if sitters != self.stopwatch.sitters || runner.is_none() {
-            // The time that it took to notice a dead link is given back.
-            let went_silent = self.stopwatch.heard.into_iter().filter(|&heard| now - heard > OVERDUE).min();
-            self.stop_clock(went_silent.unwrap_or(now));
+    /// Brings the clock up to `time`, and starts or stops it as the table now requires.
+    pub fn keep_time(&mut self, time: Duration) {
+        let conns = BySeat::from_fn(|seat| self.conn_in(seat));
+        let has_other_players = self.stopwatch.lives.is_some_and(|lives| lives.0.map(|life| life.conn) != conns.0);
+        if has_other_players || self.pause_at(time).is_some() {
+            self.stop_clock(self.stopwatch.both_heard().unwrap_or(time));
         }
-        self.stopwatch.note_sitters(sitters, now);
-        if let (None, Some(chair), Some(clock)) = (self.stopwatch.run, runner, self.game.clock) {
-            self.stopwatch.run = Some(Run { chair, since: now, ends: now + clock.left[chair], has_probed: false });
+        if has_other_players {
+            self.stopwatch.lives = None;
         }
-        self.charge_until(now);
+        if !self.has_clock_begun() || Seat::BOTH.into_iter().any(|seat| !self.is_here(seat)) {
+            self.stopwatch.lives = None;
+        } else if self.stopwatch.lives.is_none() {
+            self.stopwatch.lives = Some(BySeat(conns.0.map(|conn| Life { conn, heard: time, is_probed: false })));
+        }
+        self.stopwatch.pause = self.pause_at(time);
+        if let Some(clock) = self.game.clock
+            && self.has_clock_begun()
+            && self.stopwatch.pause.is_none()
+            && self.stopwatch.disk == Disk::Ready
+        {
+            let seat = self.game.round.on_turn();
+            self.stopwatch.running.get_or_insert(Stretch { seat, since: time, ends: time + clock.left[seat] });
+        }
+        self.charge_until(time);
     }
 
-    /// Notes a sign of life.
-    pub fn hear(&mut self, conn: ConnId, now: Duration) {
-        if let Some(chair) = self.stopwatch.sitters.iter().position(|&sitter| sitter == Some(conn)) {
-            self.stopwatch.heard[chair] = now;
+    /// Notes a sign of life. Any silence before it is given back first.
+    pub fn hear(&mut self, conn: ConnId, time: Duration) {
+        self.keep_time(time);
+        for life in self.stopwatch.lives.iter_mut().flat_map(|lives| &mut lives.0) {
+            if life.conn == Some(conn) {
+                *life = Life { heard: time, is_probed: false, ..*life };
+            }
         }
     }
 
-    pub fn clock_duty(&mut self, now: Duration) -> Option<ClockDuty> {
-        self.keep_time(now);
-        if self.next_alarm().is_some_and(|alarm| alarm <= now) && self.stopwatch.run.is_none() {
-            return Some(ClockDuty::Save(Box::new(Change::new(self.game.clone()))));
+    /// The next thing that is due. To be called until there is none, and not during a save.
+    pub fn duty(&mut self, now: Now) -> Option<Duty> {
+        self.keep_time(now.time);
+        if let Some(seat) = Seat::BOTH.into_iter().find(|&seat| self.probe_at(seat).is_some_and(|at| at <= now.time)) {
+            let life = &mut self.stopwatch.lives.as_mut()?[seat];
+            life.is_probed = true;
+            return life.conn.map(Duty::Probe);
         }
-        let run = self.stopwatch.run.as_mut().filter(|run| run.ends <= now)?;
-        let chair = run.chair;
-        if self.stopwatch.heard[chair] >= run.ends {
-            return Some(ClockDuty::Save(Box::new(self.flag(chair)?)));
+        if let Some(seat) = self.fallen_flag(now.time) {
+            let mut change = self.change_by(seat, EventKind::RanOutOfTime, Lapse::RanOutOfTime);
+            change.game.forfeit(seat, Reason::Time, self.stamp(now));
+            return Some(Duty::Save(Box::new(change)));
         }
-        let has_probed = std::mem::replace(&mut run.has_probed, true);
-        self.conn_in(chair).filter(|_| !has_probed).map(ClockDuty::Probe)
+        if self.save_at().is_some_and(|at| at <= now.time) {
+            return Some(Duty::Save(Box::new(Change::new(self.game.clone()))));
+        }
+        self.computer_duty(now)
     }
 
-    /// When [`Self::clock_duty`] will next have something, unless the table changes first.
-    pub fn next_alarm(&self) -> Option<Duration> {
+    /// When the table next needs a look, unless it changes first. All that was due at `time` has been done.
+    pub fn next_alarm(&self, time: Duration) -> Option<Duration> {
         let stopwatch = &self.stopwatch;
-        match (stopwatch.run, stopwatch.disk) {
-            (Some(run), _) => (!run.has_probed).then_some(run.ends),
-            (None, Disk::Ready) => stopwatch.is_unsaved.then_some(Duration::ZERO),
-            (None, Disk::Saving) => None,
-            (None, Disk::Failed { retry_at }) => Some(retry_at),
+        if let Disk::Saving { since, .. } = stopwatch.disk {
+            return Some(since + CLOCK_PATIENCE).filter(|&at| at > time && self.has_clock_begun());
+        }
+        let silence = stopwatch.both_heard().map(|heard| heard + CLOCK_PATIENCE);
+        let flag = stopwatch.running.map(|stretch| stretch.ends);
+        let alarms = [self.probe_at(Seat::A), self.probe_at(Seat::B), silence, flag, self.save_at()];
+        alarms.into_iter().flatten().filter(|&at| at > time).min()
+    }
+
+    /// Says whether the clock has paused or gone on since this was last asked.
+    pub fn take_pause_news(&mut self) -> bool {
+        std::mem::replace(&mut self.stopwatch.shown_pause, self.stopwatch.pause) != self.stopwatch.pause
+    }
+
+    pub fn computer_chose(&mut self, rev: u64, column: Column) {
+        if self.computer == ComputerTurn::Thinking(rev) {
+            self.computer = ComputerTurn::Chosen(rev, column);
         }
     }
 
-    /// Nobody pays for the time that a save takes.
-    pub fn hold_clock(&mut self, now: Duration) {
-        self.stop_clock(now);
-        self.stopwatch.disk = Disk::Saving;
+    /// Nobody pays for the time that a save takes. [`Self::commit`] or [`Self::save_failed`] follows.
+    pub fn begin_save(&mut self, time: Duration) {
+        self.stop_clock(time);
+        let is_retry = self.stopwatch.disk != Disk::Ready;
+        self.stopwatch.disk = Disk::Saving { since: time, is_retry };
     }
 
-    /// A player who cannot move is not on the clock. Says whether there is a clock to show as paused.
-    pub fn save_failed(&mut self, now: Duration) -> bool {
-        let is_timed = self.game.clock.is_some();
-        self.stopwatch.disk = if is_timed { Disk::Failed { retry_at: now + PAUSE_BEFORE_RETRY } } else { Disk::Ready };
-        is_timed
+    /// A table that must save to go on by itself tries again in a moment.
+    pub fn save_failed(&mut self, time: Duration) {
+        let must_retry = self.has_clock_begun() || self.has_computer();
+        let next = if must_retry { Disk::Failed { retry_at: time + timers::RETRY } } else { Disk::Ready };
+        self.stopwatch.end_save(next, time);
     }
 
-    pub(super) fn shown_clock(&self) -> Option<Clock> {
-        let clock = self.game.clock?;
-        let round = &self.game.round;
-        let is_failing = matches!(self.stopwatch.disk, Disk::Failed { .. });
-        let mut shown = Clock::new(clock.control);
-        shown.left_ms = round.reorder(clock.left).map(|left| left.as_millis() as u64);
-        shown.running = self.runner().filter(|_| !is_failing).map(|chair| round.player(chair));
-        shown.paused = self.has_clock_started() && shown.running.is_none();
-        Some(shown)
+    pub fn is_clock_running(&self) -> bool {
+        self.stopwatch.running.is_some()
     }
 
-    fn has_clock_started(&self) -> bool {
+    pub(super) fn shown_clock(&self) -> Option<four_protocol::Clock> {
+        let (clock, round, pause) = (self.game.clock?, &self.game.round, self.stopwatch.pause);
+        Some(four_protocol::Clock {
+            control: clock.control,
+            left_ms: round.by_side(clock.left).map(|left| left.as_millis() as u64),
+            running: (self.has_clock_begun() && pause.is_none()).then(|| round.board.turn()),
+            paused: pause.is_some(),
+            pause,
+        })
+    }
+
+    fn has_clock_begun(&self) -> bool {
         self.game.clock.is_some() && self.game.round.discs() >= FREE_DISCS && !self.game.round.is_over()
     }
 
-    /// Whose time should be running.
-    fn runner(&self) -> Option<Chair> {
-        let round = &self.game.round;
-        let both_see_it = (0..2).all(|chair| self.sitter(chair).is_some_and(|sitter| sitter.features.clock));
-        (self.has_clock_started() && both_see_it).then(|| round.chair(round.board.turn()))
+    fn pause_at(&self, time: Duration) -> Option<Pause> {
+        if !self.has_clock_begun() {
+            return None;
+        }
+        if self.is_behind() {
+            return Some(Pause::Behind);
+        }
+        let on_turn = self.game.round.on_turn();
+        let side = |seat| self.game.round.side(seat);
+        if let Some(absent) = [on_turn, !on_turn].into_iter().find(|&seat| !self.is_here(seat)) {
+            return Some(Pause::Away { player: side(absent) });
+        }
+        let listened_until = match self.stopwatch.disk {
+            Disk::Ready => time,
+            Disk::Saving { since, is_retry: false } if time < since + CLOCK_PATIENCE => since,
+            Disk::Saving { .. } | Disk::Failed { .. } => return Some(Pause::Disk),
+        };
+        let lives = self.stopwatch.lives?;
+        let is_silent = |seat: Seat| lives[seat].conn.is_some() && listened_until >= lives[seat].heard + CLOCK_PATIENCE;
+        [on_turn, !on_turn].into_iter().find(|&seat| is_silent(seat)).map(|seat| Pause::Silent { player: side(seat) })
+    }
+
+    fn probe_at(&self, seat: Seat) -> Option<Duration> {
+        let life = self.stopwatch.lives?[seat];
+        if life.conn.is_none() || life.is_probed {
+            return None;
+        }
+        let usual = life.heard + timers::PROBE;
+        match self.stopwatch.running {
+            Some(stretch) if stretch.seat == seat && life.heard < stretch.ends => Some(usual.min(stretch.ends)),
+            _ => Some(usual),
+        }
+    }
+
+    /// A player whose time is up loses only once they are heard from, since their link may have died before.
+    fn fallen_flag(&self, time: Duration) -> Option<Seat> {
+        let stretch = self.stopwatch.running?;
+        let life = self.stopwatch.lives?[stretch.seat];
+        let heard = if life.conn.is_some() { life.heard } else { time };
+        (heard >= stretch.ends).then_some(stretch.seat)
+    }
+
+    /// When the clock must be saved although nobody has moved.
+    fn save_at(&self) -> Option<Duration> {
+        match (self.stopwatch.disk, self.stopwatch.running) {
+            (Disk::Failed { retry_at }, _) => Some(retry_at),
+            // Once the time is up, the flag or a silence comes next.
+            (_, Some(stretch)) => {
+                Some(stretch.since + timers::CLOCK_SAVE).filter(|&at| at + CLOCK_PATIENCE < stretch.ends)
+            }
+            (_, None) => self.stopwatch.is_unsaved.then_some(Duration::ZERO),
+        }
+    }
+
+    fn computer_duty(&mut self, now: Now) -> Option<Duty> {
+        let (round, rev) = (&self.game.round, self.game.rev);
+        let strength = self.game.seats[round.on_turn()].as_ref()?.computer()?.strength;
+        if round.is_over() || !self.has_player() || self.is_behind() || self.stopwatch.disk != Disk::Ready {
+            return None;
+        }
+        match self.computer {
+            ComputerTurn::Chosen(at, column) if at == rev => Some(Duty::Save(Box::new(self.dropping(column, now)?))),
+            ComputerTurn::Thinking(at) if at == rev => None,
+            _ => {
+                self.computer = ComputerTurn::Thinking(rev);
+                let time_left = self.game.clock.map(|clock| clock.left[round.on_turn()]);
+                Some(Duty::Choose { rev, board: round.board.clone(), strength, time_left })
+            }
+        }
     }
 
     fn charge_until(&mut self, time: Duration) {
-        if let (Some(run), Some(clock)) = (self.stopwatch.run, &mut self.game.clock) {
-            clock.left[run.chair] = run.ends.saturating_sub(time.max(run.since));
+        if let (Some(stretch), Some(clock)) = (self.stopwatch.running, &mut self.game.clock) {
+            clock.left[stretch.seat] = stretch.ends.saturating_sub(time.max(stretch.since));
         }
     }
 
     fn stop_clock(&mut self, as_of: Duration) {
         self.charge_until(as_of);
-        self.stopwatch.is_unsaved |= self.stopwatch.run.take().is_some();
-    }
-
-    fn flag(&self, chair: Chair) -> Option<Change> {
-        let loser = self.holder_of(chair)?;
-        let mut change = self.change_by(loser, EventKind::RanOutOfTime, Lapse::RanOutOfTime);
-        change.game.forfeit(self.game.round.player(chair), Ending::OutOfTime);
-        Some(change)
+        self.stopwatch.is_unsaved |= self.stopwatch.running.take().is_some();
     }
 }

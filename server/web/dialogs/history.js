@@ -1,24 +1,27 @@
-// Past rounds, under the totals of each pair of players.
-/** @import {Rivalry, Round} from "../storage/rounds.js" */
+// The player's past rounds, under their totals against each opponent.
+/** @import {Total} from "../storage/games.js" */
+/** @import {PastRound} from "../storage/rounds.js" */
 import { beginReview } from "../session/review.js";
-import { rivalries, savedRounds } from "../storage/rounds.js";
+import { totals } from "../storage/games.js";
+import { savedRounds } from "../storage/rounds.js";
+import { recordsVersion } from "../storage/saved.js";
 import { isolate } from "../text/grammar.js";
 import * as text from "../text/history.js";
-import { openDialogOver, whenOpening } from "../view/dialog.js";
-import { button, byId, listItem, make } from "../view/dom.js";
+import { isOpen, openDialogOver, whenOpening } from "../view/dialog.js";
+import { button, byId, fill, listItem, make } from "../view/dom.js";
 
 const ROUNDS_AT_A_TIME = 50;
 
-/** @type {Round[]} */
-let older = [];
+let shownCount = ROUNDS_AT_A_TIME;
+let drawnVersion = -1;
 
-/** @param {Rivalry} rivalry */
-function rivalryItem({ names, wins, draws }) {
-	const [one, two] = names.map((name) => make("span", "name", isolate(name)));
-	return make("li", "", one, make("b", "", wins.join(" – ")), two, make("p", "small", text.drawn(draws)));
+/** @param {Total} total */
+function totalItem(total) {
+	const [mine, theirs] = total.names.map((name) => make("span", "name", isolate(name)));
+	return make("li", "", mine, make("b", "", total.wins.join(" – ")), theirs, make("p", "small", text.besides(total)));
 }
 
-/** @param {Round} round */
+/** @param {PastRound} round */
 function roundItem(round) {
 	const review = button(text.REPLAY, () => {
 		openDialogOver("review");
@@ -27,17 +30,28 @@ function roundItem(round) {
 	return listItem([text.outcome(round), text.length(round), text.when(round.date)], review);
 }
 
-function showMore() {
-	byId("rounds").append(...older.splice(0, ROUNDS_AT_A_TIME).map(roundItem));
-	byId("older").hidden = !older.length;
+function drawLists() {
+	drawnVersion = recordsVersion;
+	const rounds = savedRounds();
+	const opponents = totals(rounds);
+	const shown = rounds.slice(0, shownCount);
+	byId("no-rounds").hidden = opponents.length > 0;
+	byId("head-to-head").hidden = !opponents.length;
+	byId("past-rounds").hidden = !rounds.length;
+	fill(byId("opponents"), JSON.stringify(opponents), () => opponents.map(totalItem));
+	fill(byId("rounds"), JSON.stringify(shown), () => shown.map(roundItem));
+	byId("older").hidden = rounds.length <= shownCount;
+}
+
+export function drawHistory() {
+	if (isOpen("history") && drawnVersion !== recordsVersion) drawLists();
 }
 
 whenOpening("history", () => {
-	older = savedRounds();
-	byId("no-rounds").hidden = older.length > 0;
-	byId("past-rounds").hidden = !older.length;
-	byId("rivalries").replaceChildren(...rivalries(older).map(rivalryItem));
-	byId("rounds").replaceChildren();
-	showMore();
+	shownCount = ROUNDS_AT_A_TIME;
+	drawLists();
 });
-byId("older").onclick = showMore;
+byId("older").onclick = () => {
+	shownCount += ROUNDS_AT_A_TIME;
+	drawLists();
+};

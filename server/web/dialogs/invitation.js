@@ -1,11 +1,12 @@
 // How a friend gets to this table: an address for a browser, and a command for a terminal.
-import { askAsStranger } from "../link.js";
-import { keepCode, me } from "../session/joining.js";
+/** @import {State} from "../protocol.js" */
+import { shield } from "../input/shield.js";
+import { expectGuest, linkOptions } from "../session/joining.js";
 import { session } from "../session/state.js";
 import { joined } from "../text/grammar.js";
 import { INVITATION } from "../text/lobby.js";
 import { addCopyButton } from "../view/copy.js";
-import { whenOpening } from "../view/dialog.js";
+import { closeDialog, isOpen, whenOpening } from "../view/dialog.js";
 import { byId, field, setText } from "../view/dom.js";
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
@@ -19,29 +20,35 @@ function shellWord(word) {
 /** After a space, a value with a leading hyphen would be read as a flag. @param {[string, string]} option */
 const flag = ([name, value]) => `--${name}${value.startsWith("-") ? "=" : " "}${shellWord(value)}`;
 
-/** @param {string} code @param {string} note */
-function show(code, note) {
-	const options = new URLSearchParams(code ? { table: me.table, code } : { table: me.table });
+/** It was opened to fill the other seat. */
+let isForOpponent = false;
+
+/** @param {State} state */
+function show(state) {
+	const options = linkOptions(state);
 	const address = shellWord(`${location.hostname}:${location.port || 80}`);
-	field("address").value = `${location.origin}/?${options}`;
-	field("command").value = ["four join", address, ...[...options].map(flag)].join(" ");
-	setText(byId("invitation-note"), joined([note, LOOPBACK.test(location.hostname) && INVITATION.loopback]));
+	const command = ["four join", address, ...[...options].map(flag)].join(" ");
+	for (const [id, text] of Object.entries({ address: `${location.origin}/?${options}`, command })) {
+		if (field(id).value !== text) field(id).value = text;
+	}
+	const code = state.private && (state.code ? INVITATION.withCode(state.code) : INVITATION.codeNeeded);
+	setText(byId("invitation-note"), joined([code, LOOPBACK.test(location.hostname) && INVITATION.loopback]));
 }
 
-/** The host lets its own players in whatever code they give, so ours may be an old one. */
-async function hasCurrentCode() {
-	if (!me.code) return false;
-	const reply = await askAsStranger({ type: "list", code: me.code });
-	if (reply?.type === "error" && reply.code === "wrong_code") keepCode("");
-	return reply?.type === "tables";
+export function drawInvitation() {
+	const state = session.view?.state;
+	if (!state || !isOpen("invitation")) return;
+	if (isForOpponent && state.status !== "waiting") {
+		shield(byId("invitation").getBoundingClientRect());
+		closeDialog("invitation");
+	} else {
+		show(state);
+	}
 }
 
-whenOpening("invitation", async () => {
-	const isPrivate = session.hello?.private;
-	show("", isPrivate ? INVITATION.checking : "");
-	if (!isPrivate) return;
-	if (await hasCurrentCode()) show(me.code, INVITATION.withCode(me.code));
-	else show("", INVITATION.codeNeeded);
+whenOpening("invitation", () => {
+	isForOpponent = session.view?.state.status === "waiting";
+	expectGuest();
 });
 addCopyButton("address");
 addCopyButton("command");

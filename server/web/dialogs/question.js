@@ -2,7 +2,7 @@
 import { shield } from "../input/shield.js";
 import { confirm } from "../session/play.js";
 import { session } from "../session/state.js";
-import { closeDialog, openDialog, whenClosed } from "../view/dialog.js";
+import { closeDialog, openDialogOver, whenClosed } from "../view/dialog.js";
 import { byId, setText } from "../view/dom.js";
 
 /** @type {typeof session.confirmation} */
@@ -18,11 +18,12 @@ export function drawQuestion() {
 		closeDialog("question");
 		return;
 	}
-	const { title, text, yes } = confirmation.question;
+	const { title, text, yes, no } = confirmation.question;
 	setText(byId("question-title"), title);
 	setText(byId("question-text"), text);
 	setText(byId("yes"), yes);
-	openDialog("question");
+	setText(byId("no"), no);
+	openDialogOver("question");
 }
 
 byId("yes").onclick = () => confirm(true);

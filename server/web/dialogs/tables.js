@@ -1,10 +1,12 @@
 // The list of tables, which the host keeps up to date while it is open.
-/** @import {Table} from "../protocol.js" */
+/** @import {Destination, Table} from "../protocol.js" */
 import { goTo } from "../session/joining.js";
+import { askFirst } from "../session/play.js";
 import { request } from "../session/requests.js";
 import { session } from "../session/state.js";
 import { isolate } from "../text/grammar.js";
-import { NO_TABLES, TABLE_BUTTONS, tablePlayers, tableProgress } from "../text/lobby.js";
+import { nameProblem, NO_TABLES, TABLE_BUTTONS, tablePlayers, tableProgress } from "../text/lobby.js";
+import { leaving } from "../text/questions.js";
 import { closeDialog, isOpen, whenOpening } from "../view/dialog.js";
 import { button, byId, field, listItem, make, onSubmit, setText, showProblem } from "../view/dom.js";
 
@@ -44,6 +46,11 @@ function follow(isWanted) {
 	}
 }
 
+/** @param {Destination} where @param {import("../session/requests.js").Outcomes} [outcomes] */
+function go(where, outcomes) {
+	askFirst(leaving, () => goTo(where, { ...outcomes, onAccepted: () => closeDialog("tables") }));
+}
+
 /** @param {Table} table */
 function row(table) {
 	const { name, yours, status } = table;
@@ -51,8 +58,8 @@ function row(table) {
 	const isHere = state?.table === name;
 	/** @param {string} text @param {boolean} watch */
 	function way(text, watch) {
-		const go = () => goTo({ table: name, watch }, { onAccepted: () => closeDialog("tables") });
-		return Object.assign(button(text, go, watch ? "" : "primary"), { ariaLabel: `${text} ${name}` });
+		const element = button(text, () => go({ table: name, watch }), watch ? "" : "primary");
+		return Object.assign(element, { ariaLabel: `${text} ${name}` });
 	}
 	const ends = [];
 	if (isHere) ends.push(make("span", "small", TABLE_BUTTONS.here));
@@ -68,9 +75,9 @@ whenOpening("tables", () => {
 	field("table").value = "";
 	showProblem("table", "");
 });
-onSubmit("opening", () =>
-	goTo(
-		{ table: field("table").value },
-		{ onAccepted: () => closeDialog("tables"), onRefusal: ({ message }) => showProblem("table", message) },
-	),
-);
+onSubmit("opening", () => {
+	const table = field("table").value;
+	const problem = nameProblem(table);
+	showProblem("table", problem);
+	if (!problem) go({ table }, { onRefusal: ({ message }) => showProblem("table", message) });
+});

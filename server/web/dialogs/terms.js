@@ -2,9 +2,9 @@
 /** @import {Terms} from "../protocol.js" */
 import { request } from "../session/requests.js";
 import { session } from "../session/state.js";
-import { proposal } from "../text/terms.js";
+import { proposal, proposing, timeControl } from "../text/terms.js";
 import { closeDialog, whenOpening } from "../view/dialog.js";
-import { byId, onSubmit, setText } from "../view/dom.js";
+import { byId, make, onSubmit, setText } from "../view/dom.js";
 
 const form = /** @type {HTMLFormElement} */ (byId("proposing"));
 
@@ -18,16 +18,29 @@ function chosen() {
 }
 
 function describe() {
-	setText(byId("proposal"), proposal(chosen(), !session.view?.state.moves));
+	const state = session.view?.state;
+	setText(byId("proposal"), proposal(chosen(), !state?.moves));
+	setText(byId("propose"), proposing(state?.status === "waiting"));
 	setText(byId("terms-problem"), "");
 }
 
+/** A terminal can agree on terms that are not among ours. They get a place of their own. @param {string} name @param {string} value @param {string} label */
+function select(name, value, label) {
+	const inputs = /** @type {HTMLInputElement[]} */ ([...choices(name)]);
+	if (!inputs.some((input) => input.value === value)) {
+		const input = Object.assign(make("input", ""), { type: "radio", name, value });
+		inputs[0].closest(".choices")?.append(make("label", "agreed", input, label));
+	}
+	choices(name).value = value;
+}
+
 whenOpening("terms", () => {
-	const state = session.view?.state;
+	const { match, clock } = session.view?.state ?? {};
+	for (const label of form.querySelectorAll(".agreed")) label.remove();
 	form.reset();
-	if (state?.match || state?.clock) {
-		choices("rounds").value = `${state.match?.best_of ?? 0}`;
-		choices("clock").value = state.clock ? `${state.clock.seconds}+${state.clock.increment}` : "0";
+	if (match || clock) {
+		select("rounds", `${match?.best_of ?? 0}`, `${match?.best_of}`);
+		select("clock", clock ? `${clock.seconds}+${clock.increment}` : "0", clock ? timeControl(clock) : "");
 	}
 	describe();
 });

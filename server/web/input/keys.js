@@ -2,11 +2,12 @@
 import { byKey, COMMANDS, perform } from "../commands.js";
 import { say } from "../session/feed.js";
 import { confirm, drop } from "../session/play.js";
-import { review, showMove, stepBack, tryColumn } from "../session/review.js";
+import { chooseColumn, review, showMove, stepBack } from "../session/review.js";
 import { liveState } from "../session/state.js";
 import { COLUMNS, isOfferForMe } from "../snapshot.js";
 import * as help from "../text/help.js";
 import { topDialog } from "../view/dialog.js";
+import { byId } from "../view/dom.js";
 import { board, chosenColumn, focusColumn } from "./columns.js";
 
 /** What an input method or an accent key reports in place of a character. */
@@ -45,7 +46,7 @@ function pressAtTable(event) {
 	}
 	if (key === "Enter" || key === " ") {
 		// Nothing drops in a column that the player has not seen chosen.
-		if (target === document.body) focusColumn();
+		if (target === document.body || target === byId("board")) focusColumn();
 		else if (target !== board.columns[chosenColumn - 1]) return false;
 		else if (!repeat) drop(chosenColumn);
 		return true;
@@ -81,11 +82,10 @@ function pressInDialog(dialog, event) {
 
 /** @param {string} key */
 function stepInReview(key) {
-	const place = review?.place;
 	if (key === "ArrowLeft" || key === "Backspace") stepBack();
-	else if (key === "ArrowRight" && place?.at === "round") showMove(place.move + 1);
+	else if (key === "ArrowRight") showMove((review?.shown ?? 0) + 1);
 	else if (key === "Home") showMove(0);
-	else if (key === "End") showMove(review?.round.moves.length ?? 0);
+	else if (key === "End") showMove(Infinity);
 	else return false;
 	return true;
 }
@@ -98,7 +98,7 @@ function typeInDialog(dialog, character) {
 	if (dialog === "question" && isYes !== undefined) confirm(isYes);
 	else if (dialog === "question") say(help.WHICH_ANSWER);
 	else if (isYes !== undefined && state && isOfferForMe(state)) perform(isYes ? COMMANDS.accept : COMMANDS.decline);
-	else if (dialog === "review" && column) tryColumn(column);
+	else if (dialog === "review" && column) chooseColumn(column);
 	else if (dialog === "review") say(help.WHICH_IN_REVIEW);
 	else say(dialog === "welcome" ? help.WHICH_IN_WELCOME : help.WHICH_IN_DIALOG);
 }

@@ -27,6 +27,13 @@ export function tell(news) {
 /** The answer to something that the player did. Any later news replaces it. @param {string} text */
 export const say = (text) => tell([{ text, topic: "reply" }]);
 
+/** An answer, or an instruction, has had its day once the player does the next thing. */
+export function forgetReply() {
+	if (!feed.lines.some(({ topic }) => topic === "reply")) return;
+	feed.lines = feed.lines.filter(({ topic }) => topic !== "reply");
+	changed();
+}
+
 /** For what has a place of its own on the page. @param {string} text */
 export function speak(text) {
 	feed.unspoken = joined([feed.unspoken, text]);

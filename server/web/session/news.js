@@ -16,13 +16,24 @@ export function onArrival(state) {
 	return [...(endedAnOffer ? [stated(state, last)] : []), ...introduced(state)];
 }
 
+/** @param {State | undefined} before @param {State} now */
+const lastSeen = (before, now) => (before?.run === now.run && before.events.at(-1)?.seq) || 0;
+
+/** @param {State | undefined} before @param {State} now */
+export const unseenEvents = (before, now) => now.events.filter(({ seq }) => seq > lastSeen(before, now));
+
 /** @param {State} before @param {State} now @returns {News[]} */
 export function between(before, now) {
-	const isSameRun = before.run === now.run;
-	const lastSeen = (isSameRun && before.events.at(-1)?.seq) || 0;
-	const unseen = now.events.filter(({ seq }) => seq > lastSeen);
-	const isWholeStory = isSameRun && (unseen[0]?.seq ?? lastSeen + 1) === lastSeen + 1;
-	const told = unseen.map((event) => stated(now, event));
+	const unseen = unseenEvents(before, now);
+	const isWholeStory = before.run === now.run && (!unseen.length || unseen[0].seq === lastSeen(before, now) + 1);
+	// What came before an offer would read as its outcome.
+	const sinceOffer = unseen.slice(
+		Math.max(
+			0,
+			unseen.findLastIndex(({ kind }) => kind === "offered"),
+		),
+	);
+	const told = sinceOffer.map((event) => stated(now, event));
 	const news = isWholeStory ? merged(told) : [...offerGone(before, now, unseen), ...boardChanges(before, now)];
 	return Boolean(before.you) === Boolean(now.you) ? news : [...news, ...introduced(now)];
 }

@@ -26,9 +26,6 @@ export function request(type, fields = {}, outcomes = {}) {
 	refuse(outcomes, { code: "not_connected", message: NOT_CONNECTED });
 }
 
-/** @param {string} type */
-export const isPending = (type) => pending.some((each) => each.type === type);
-
 /** Says whether it answers a request. The engine's errors come after `done`. @param {Refusal} refusal */
 export function hearRefusal(refusal) {
 	const [oldest] = pending;

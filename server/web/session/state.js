@@ -1,5 +1,5 @@
 // What this tab knows. Whoever changes it calls `changed`, and the page is drawn again.
-/** @import {Advice, Hello, Refusal, State, Table} from "../protocol.js" */
+/** @import {Hello, Hint, Refusal, State, Table} from "../protocol.js" */
 /** @import {Break} from "../link.js" */
 /** @import {Question} from "../text/questions.js" */
 
@@ -8,15 +8,18 @@
  * @typedef {object} TableView
  * @property {State} state
  * @property {number} stateAt When the state came, for the clocks.
+ * @property {number | null} silentSince When the host was last heard, if it has fallen silent under a running clock.
  * @property {number} offerAt When the open offer came.
  * @property {boolean} foundOver The round had ended before we came.
- * @property {{is: "none"} | {is: "thinking"} | {is: "given", advice: Advice}} hint
+ * @property {{is: "none"} | {is: "thinking"} | {is: "given"} & Hint} hint
  * @property {number | null} aim The column that a second tap would drop in.
  * @property {Map<number, number | null>} pointers The column that each other player points at.
  * @property {Map<number, {reaction: string}>} reactions What each player has just said.
  */
 
-/** A question about the round with that number. @typedef {{question: Question, round: number, then: () => void}} Confirmation */
+/** It is about the round with that number, if it has one. @typedef {{question: Question, round: number | null, then: () => void}} Confirmation */
+
+/** A drop that the host has not answered. `moves` end with it. @typedef {{column: number, game: string, round: number, moves: string, isLate: boolean}} SentDisc */
 
 export const session = {
 	/** It is `up` from the answer to our join. */
@@ -26,6 +29,9 @@ export const session = {
 	/** Set while we cannot join without the player's help. */
 	welcome: /** @type {{refusal: Refusal | null} | null} */ (null),
 	confirmation: /** @type {Confirmation | null} */ (null),
+	sentDisc: /** @type {SentDisc | null} */ (null),
+	/** Another name of the host, to try where no socket opens. */
+	localName: "",
 	/** Null until the host has sent the list that we follow. */
 	tables: /** @type {Table[] | null} */ (null),
 };
@@ -36,6 +42,7 @@ export function newView(state) {
 	return {
 		state,
 		stateAt: now,
+		silentSince: null,
 		offerAt: now,
 		foundOver: true,
 		hint: { is: "none" },

@@ -1,7 +1,9 @@
 // The people who play in this browser. Each has a number, and each tab is one of them.
-import { keepInTab, randomId, read, tab, write } from "./saved.js";
+import { keepInTab, read, tab, write } from "./saved.js";
 
 const MOST_PLAYERS = 50;
+const ID_BYTES = 8;
+const SECRET_BYTES = 20;
 
 export const playerOfThisTab = () => Number(tab.player ?? 1);
 
@@ -13,13 +15,21 @@ export const savedName = () => read(`name:${playerOfThisTab()}`);
 /** @param {string} name */
 export const saveName = (name) => write(`name:${playerOfThisTab()}`, name);
 
-/** Saved before it is ever sent, or a seat could be taken that nobody can return to. @param {string} host */
-export function secretFor(host) {
-	const key = `secret:${host}:${playerOfThisTab()}`;
-	const secret = read(key) || randomId();
-	write(key, secret);
-	return secret;
+/** Saved before it is ever sent, or a seat could be taken that nobody can return to. @param {string} key @param {number} bytes */
+function madeOnce(key, bytes) {
+	const digits = (/** @type {number} */ byte) => byte.toString(16).padStart(2, "0");
+	const value = read(key) || Array.from(crypto.getRandomValues(new Uint8Array(bytes)), digits).join("");
+	write(key, value);
+	return value;
 }
+
+/** @param {string} host */
+export const secretFor = (host) => madeOnce(`secret:${host}:${playerOfThisTab()}`, SECRET_BYTES);
+
+export const personId = (number = playerOfThisTab()) => madeOnce(`person:${number}`, ID_BYTES);
+
+/** @param {string} id */
+export const savePersonId = (id) => write(`person:${playerOfThisTab()}`, id);
 
 export function knownPlayers() {
 	const numbers = Array.from({ length: MOST_PLAYERS }, (_, index) => index + 1);

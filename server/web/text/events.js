@@ -14,7 +14,7 @@ const OFFERS = {
 	undo: "offer to undo",
 	new_round: "offer of a new round",
 	allow_hints: "offer about hints",
-	seat: "claim to the seat",
+	seat: "request to add a device",
 	continue: "offer to continue a game",
 };
 
@@ -24,6 +24,7 @@ const LAPSES = {
 	resigned: "resigned",
 	left: "went away",
 	rejoined: "reconnected",
+	later_copy: "brought a later copy of the game",
 	changed_seats: "changed the seats",
 	ran_out_of_time: "ran out of time",
 };
@@ -80,11 +81,10 @@ export function sentence(state, event) {
 			return aboutOthers(`${who("You")} is back.`);
 		case "renamed":
 			return aboutOthers(`${whom("You")} is now called ${who("you")}.`);
-		case "seat_moved":
-			// Both are told by their new introduction.
-			if (event.who?.you || event.whom?.you) return "";
-			if (event.who?.name === event.whom?.name) return `${who("You")}'s seat has moved to another device.`;
-			return `${who("You")} now has ${whom("your", "'s")} seat.`;
+		case "device_added":
+			return `${who("You play", " plays")} on a new device now.`;
+		case "rounds_added":
+			return "";
 		case "sent_away":
 			return `${who("You")} freed ${whom("your", "'s")} seat.`;
 		case "watchers":

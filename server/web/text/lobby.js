@@ -1,12 +1,34 @@
 // Sentences about other tables, other players of this browser, and invitations.
-/** @import {State, Suggestion, Table} from "../protocol.js" */
+/** @import {Level, Suggestion, Table} from "../protocol.js" */
 import { count, isolate, joined } from "./grammar.js";
-import { absence, name, names } from "./table.js";
+import { absence, names } from "./table.js";
 
 export const NO_OTHER_GAME = "You have no other game to go back to. The list of tables has them all.";
 export const NO_SEAT_TO_ASK_FOR = "There is no seat here that you can ask for now.";
 export const NO_TABLES = "Nobody is playing here yet.";
 export const BAD_TABLE_IN_LINK = "The table in that link has no valid name, so the host picked one.";
+export const DEVICES_FORGOTTEN = "Your other devices are forgotten.";
+
+const NAME_CHARACTERS = 32;
+
+/** What is plainly wrong with the name of a player or a table. The host judges the rest. @param {string} typed */
+export function nameProblem(typed) {
+	const { length } = [...typed.trim()];
+	if (!/[^\s\p{Cf}\p{M}]/u.test(typed)) return "Type a name: it needs a letter, a digit or a sign.";
+	if (length > NAME_CHARACTERS) return `That name has ${length} characters, and ${NAME_CHARACTERS} is the most.`;
+	return /[\p{Cc}\u2028-\u202e\u2066-\u2069]/u.test(typed.trim()) ? "That name has a control character in it." : "";
+}
+
+/** @type {{level: Level, name: string, about: string}[]} */
+export const LEVELS = [
+	{ level: "auto", name: "Auto", about: "Follows you, for an even game" },
+	{ level: 0, name: "Starter", about: "Overlooks nearly everything" },
+	{ level: 1, name: "Beginner", about: "Overlooks some of your fours" },
+	{ level: 2, name: "Casual", about: "Always blocks, but falls for traps" },
+	{ level: 3, name: "Club", about: "Sees double threats coming" },
+	{ level: 4, name: "Expert", about: "Looks five moves ahead" },
+	{ level: 5, name: "Perfect", about: "Never makes a mistake" },
+];
 
 export const TABLE_BUTTONS = { resume: "Resume", watch: "Watch", join: "Join", here: "You are here" };
 
@@ -27,29 +49,10 @@ export function tableProgress({ players, status, draws, watchers }) {
 	return joined([score, draws && count(draws, "draw"), progress, watchers && `${watchers} watching`], " · ");
 }
 
-/** A button, and why to press it. @param {State} state @param {Suggestion} way @returns {{label: string, why?: string}} */
-export function suggestion(state, way) {
-	switch (way.kind) {
-		case "your_game": {
-			const [opponent, table] = [way.opponent, way.table].map(isolate);
-			const why = way.waiting ? `${opponent} is waiting for you` : `You have a game with ${opponent}`;
-			return { label: "Back to your game", why: `${why} at ${table}.` };
-		}
-		case "old_seat":
-			return { label: "Go to your old seat", why: `Did you play ${isolate(way.opponent)} at ${isolate(way.table)}?` };
-		case "take_seat":
-			return { label: "Sit down here" };
-		case "ask_for_seat":
-			if (way.yours && state.watching === "seat_moved") return { label: "Ask for your seat back" };
-			return {
-				label: `Ask for ${name(state, way.seat)}'s seat`,
-				why: way.yours ? "If you played here before, your results come with your seat." : undefined,
-			};
-		case "play_waiting":
-			return { label: `Play ${isolate(way.name)}`, why: `${isolate(way.name)} is waiting for an opponent.` };
-		case "new_game":
-			return { label: state.you ? "Play someone else" : "Start your own game" };
-	}
+/** Who waits, if that is why the host suggests it. @param {Suggestion} way */
+export function whySuggested(way) {
+	if (way.kind === "play_waiting") return `${isolate(way.name)} is waiting for an opponent.`;
+	return way.kind === "your_game" && way.waiting ? `${isolate(way.opponent)} is waiting for you.` : "";
 }
 
 /** @param {string} player */
@@ -59,7 +62,6 @@ export const playAs = (player) => `Play as ${isolate(player)}`;
 export const renamed = (player) => `You are now called ${isolate(player)}.`;
 
 export const INVITATION = {
-	checking: "Checking the code…",
 	codeNeeded:
 		"This host is private, and this page does not have its code. Your friend also needs the code on the host's screen.",
 	loopback: "This address works only on this machine. The host's screen shows the one for others.",

@@ -8,7 +8,7 @@ import { carriedGame, terms } from "./terms.js";
 export const NO_OFFER = "There is no offer to answer.";
 export const OFFER_CHANGED = "The offer has just changed. Answer again to agree to this one.";
 
-/** What an offer asks, to follow "asks". @param {State} state @param {Offer} offer @returns {string} */
+/** What an offer asks, to follow "asks". @param {State} state @param {Exclude<Offer, {kind: "seat"}>} offer @returns {string} */
 function subject(state, offer) {
 	switch (offer.kind) {
 		case "undo":
@@ -18,8 +18,6 @@ function subject(state, offer) {
 			return offer.swap ? "for a new round, seats swapped" : "for a new round";
 		case "allow_hints":
 			return offer.allow ? "to allow hints" : "to forbid hints";
-		case "seat":
-			return `for ${state.you === offer.by ? "your" : `${name(state, offer.by)}'s`} seat and results`;
 		case "match":
 			return `to ${state.status === "playing" && state.moves ? "end this round and " : ""}play ${terms(offer)}`;
 		case "continue":
@@ -29,14 +27,24 @@ function subject(state, offer) {
 
 /** @param {State} state @param {Offer} offer */
 export function openOffer(state, offer) {
-	let asks = `${name(state, offer.by)} asks`;
-	if (isMyOffer(state)) asks = "You ask";
-	else if (offer.kind === "seat") {
-		const holder = state.players[offer.by - 1]?.name;
-		const isNamesake = holder?.localeCompare(offer.name, undefined, { sensitivity: "accent" }) === 0;
-		asks = `${isolate(offer.name)}${isNamesake ? ", on another device," : ""} asks`;
+	if (offer.kind === "seat") return claim(offer).title;
+	return `${isMyOffer(state) ? "You ask" : `${name(state, offer.by)} asks`} ${subject(state, offer)}.`;
+}
+
+/** Nothing proves who the asker is, so the words do not say that it is so. @param {Offer & {kind: "seat"}} offer */
+function claim(offer) {
+	const person = isolate(offer.name);
+	if (offer.whose === "asked") {
+		const small = "Your other device, your opponent or the host's owner can agree.";
+		return { title: `You ask to go on as ${person} on this device.`, small };
 	}
-	return `${asks} ${subject(state, offer)}.`;
+	if (offer.whose === "yours") {
+		const small = "A yes gives it all your games here.";
+		return { title: "Someone says that they are you, on another device.", small };
+	}
+	const games = offer.whose === "guests" ? "all their games here" : "their game with you";
+	const small = `A yes gives it ${games}.`;
+	return { title: `Someone says that they are ${person}, on another device.`, small };
 }
 
 /** Who would be Player 1 and Player 2 of a carried game. @param {State} state @param {Offer & {kind: "continue"}} offer */
@@ -47,6 +55,7 @@ export function carriedNames(state, { by, game }) {
 
 /** What else agreeing means. @param {State} state @param {Offer} offer */
 export function smallPrint(state, offer) {
+	if (offer.kind === "seat") return claim(offer).small;
 	if (offer.kind !== "continue") return "";
 	const replaces = state.total_moves > 0 && "It replaces this table's earlier copy.";
 	const fate = offer.keeps_both ? "The game that is here moves to another table." : replaces;

@@ -1,8 +1,11 @@
 // Sentences about a table as it stands.
 /** @import {Seat, State} from "../protocol.js" */
-import { forfeiter, isOver, opponentOf, other, PLAYERS } from "../snapshot.js";
+import { forfeiter, isBlank, isOver, opponentOf, other, PLAYERS } from "../snapshot.js";
 import { count, distinct, isolate, joined, withoutIsolates } from "./grammar.js";
 import { matchNote, timeControl } from "./terms.js";
+
+/** What a host calls the table of someone who is at none. */
+const NO_TABLE = "table-0";
 
 export const NOT_YOUR_TURN = "It is not your turn.";
 export const THINKING = "The engine is thinking…";
@@ -28,8 +31,15 @@ export function absence({ online, elsewhere }) {
 	return elsewhere ? "at another table" : "away";
 }
 
+/** The computer's name ends in its level, in brackets. A card has room for that only in its second line. @param {State} state @param {number} player */
+export function cardLines(state, player) {
+	const seat = state.players[player - 1];
+	const parts = seat?.computer && seat.name.match(/^(.+) \((.+)\)$/);
+	return parts ? parts.slice(1) : [name(state, player), role(state, player)];
+}
+
 /** The line under a name on its card. A clock takes the place of the side. @param {State} state @param {number} player */
-export function role(state, player) {
+function role(state, player) {
 	const seat = state.players[player - 1];
 	if (!seat) return "Free seat";
 	if (!seat.online) return seat.elsewhere ? "At another table" : "Away";
@@ -40,6 +50,10 @@ export function role(state, player) {
 /** Whose turn it is, or how the round ended. @param {State} state @param {boolean} foundOver It ended before we came. */
 export function standing(state, foundOver) {
 	const { status, turn, winner, you } = state;
+	if (isBlank(state) && state.offer) return "Waiting for an answer.";
+	if (state.watching === "may_have_seat") return "Have you played here before?";
+	if (isBlank(state)) return state.table === NO_TABLE ? "You are not at a table." : "Nobody is playing here now.";
+	if (state.behind) return "This game went on elsewhere.";
 	if (turn) return `${whose(state, turn)} turn.`;
 	if (status === "waiting") return you ? "Waiting for an opponent." : "Waiting for players.";
 	if (!winner) return foundOver ? "This round is over: it was a draw." : "A draw: the board is full.";
@@ -49,8 +63,21 @@ export function standing(state, foundOver) {
 
 /** What the board does not show about the round's result, and where the match stands. @param {State} state */
 export function resultNote(state) {
-	const paused = state.clock?.paused && "The clocks are paused.";
-	return joined([howItEnded(state), state.match && matchNote(state.match, names(state), state.you), paused]);
+	return joined([howItEnded(state), state.match && matchNote(state.match, names(state), state.you)]);
+}
+
+/** Why the game or its clocks stand still. @param {State} state */
+export function holdUp(state) {
+	const { behind, you, clock } = state;
+	if (behind) {
+		const holder = you ? `${name(state, other(you))} has` : "A player has";
+		return `${holder} a later copy of it. No disc drops until it is settled which one goes on.`;
+	}
+	const pause = clock?.pause;
+	if (!pause || pause.why === "behind") return "";
+	if (pause.why === "disk") return "The clocks are paused: the host cannot save.";
+	const player = pause.player === you ? "you" : name(state, pause.player);
+	return `The clocks are paused: ${pause.why === "away" ? `${player} is away` : `the host does not hear ${player}`}.`;
 }
 
 /** @param {State} state */
@@ -77,16 +104,19 @@ export function introduction(state) {
 
 /** @param {State} state */
 export function watching(state) {
-	const why = {
-		by_choice: "",
-		table_full: "This table is full.",
-		seat_moved: "Your seat has moved to another device or player.",
+	const notes = {
+		by_choice: "You are watching.",
+		table_full: "This table is full. You are watching.",
+		may_have_seat: "The host does not know this device at this address.",
+		nobody_plays: "",
 	};
-	return state.watching ? joined([why[state.watching], "You are watching."]) : "";
+	return state.watching ? notes[state.watching] : "";
 }
 
 /** @param {State} state */
-export function place({ table, round, match, watchers }) {
+export function place(state) {
+	const { table, round, match, watchers } = state;
+	if (isBlank(state)) return "";
 	const parts = [isolate(table), `round ${round}`, match && `best of ${match.best_of}`];
 	return joined([...parts, watchers && `${watchers} watching`], " · ");
 }
@@ -108,6 +138,12 @@ export const hinted = (state, by) => `${who(state, by)} took a hint.`;
 
 /** @param {number} column */
 export const tapAgain = (column) => `Tap column ${column} again to drop there.`;
+
+/** @param {number} column */
+export const discOnItsWay = (column) => `Your disc for column ${column} is on its way…`;
+
+/** @param {number} column */
+export const discLost = (column) => `Your disc for column ${column} did not arrive.`;
 
 /** @param {number} column */
 export const columnFull = (column) => `Column ${column} is full.`;

@@ -27,6 +27,9 @@ export const termsSet = (agreed) =>
 export const proposal = (chosen, isBoardEmpty) =>
 	`Play ${terms(chosen)}, ${isBoardEmpty ? "from this board" : "from a new round"}.`;
 
+/** With nobody to ask, terms hold at once. @param {boolean} isAlone */
+export const proposing = (isAlone) => (isAlone ? "Set" : "Propose");
+
 /** Whole seconds, rounded up, so that 0:00 means that the time is gone. @param {number} ms */
 export function timeLeft(ms) {
 	const seconds = Math.ceil(ms / 1000);

@@ -1,6 +1,8 @@
-// A chime and a buzz when the player's turn comes.
+// A chime and a buzz when the player's turn comes, or a person comes while they play the computer.
 import { session } from "../session/state.js";
+import { opponentOf } from "../snapshot.js";
 import { isOn } from "../storage/settings.js";
+import { whySuggested } from "../text/lobby.js";
 
 const NOTES_HZ = [660, 880];
 const NOTE_SECONDS = 0.11;
@@ -11,11 +13,15 @@ const BUZZ_MS = 60;
 let audio;
 /** Unknown until a table has been seen: finding that it is your turn is no news. @type {boolean | undefined} */
 let wasMyTurn;
+let wasAwaited = false;
 
 export function alertToTurn() {
 	const state = session.view?.state;
-	const isMyTurn = state && state.you !== null && state.turn === state.you;
-	if (isMyTurn && wasMyTurn === false) chime();
+	const isMyTurn = state && state.you !== null && state.turn === state.you && !state.behind;
+	const isSolo = state && opponentOf(state)?.computer !== undefined;
+	const isAwaited = Boolean(isSolo && state.suggestions?.some(whySuggested));
+	if ((isMyTurn && wasMyTurn === false) || (isAwaited && !wasAwaited)) chime();
+	wasAwaited = isAwaited;
 	wasMyTurn = isMyTurn;
 }
 

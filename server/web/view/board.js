@@ -18,6 +18,7 @@ import { fill, make } from "./dom.js";
  * @property {number} [undoing] How many discs the open offer would remove.
  * @property {number | null} [mover] The player whose disc a press would drop.
  * @property {number | null} [aim] The column that waits for a second tap.
+ * @property {number} [sent] The column of a disc that is on its way to the host.
  * @property {Map<number, number | null>} [pointers] The column that each other player points at.
  */
 
@@ -54,10 +55,10 @@ export function createBoard(root, tag) {
 }
 
 /** @param {HTMLElement} element @param {number} number @param {number[]} stack @param {Picture} picture */
-function drawColumn(element, number, stack, { moves, names, best = [], outlooks, aim, pointers, swapped }) {
+function drawColumn(element, number, stack, { moves, names, best = [], outlooks, aim, sent, pointers, swapped }) {
 	const pointing = [...(pointers ?? [])].find(([, column]) => column === number);
 	element.classList.toggle("best", best.includes(number));
-	element.classList.toggle("aimed", aim === number);
+	element.classList.toggle("aimed", aim === number || sent === number);
 	element.dataset.pointer = pointing ? `${colourOf(pointing[0], swapped)}` : "";
 	const owners = stack.filter((move) => move < moves.length).map((move) => names[move % 2]);
 	element.setAttribute("aria-description", columnContents(owners, outlooks?.[number - 1]?.words));

@@ -13,7 +13,7 @@ export function commandButton(command, className = "") {
 	const element = make("button", className, label);
 	if (command.key) element.ariaKeyShortcuts = keyName(command.key);
 	element.onclick = ({ detail }) => {
-		closeDialogs();
+		if (!command.leavesDialogs) closeDialogs();
 		// A clicked button keeps no unseen focus, where a later Enter would press it again.
 		if (detail && document.activeElement instanceof HTMLElement) document.activeElement.blur();
 		perform(command);

@@ -1,9 +1,9 @@
 // The two players' cards: name, score, clock, and what they have just said.
 /** @import {TableView} from "../session/state.js" */
 import { session } from "../session/state.js";
-import { colourOf, PLAYERS } from "../snapshot.js";
+import { colourOf, isBlank, PLAYERS } from "../snapshot.js";
 import { count } from "../text/grammar.js";
-import { name, REACTIONS, role } from "../text/table.js";
+import { cardLines, REACTIONS } from "../text/table.js";
 import { timeLeft } from "../text/terms.js";
 import { byId, make, setText } from "./dom.js";
 
@@ -26,7 +26,7 @@ byId("players").append(...cards.map(({ element }) => element));
 
 export function drawCards() {
 	const { view } = session;
-	byId("players").classList.toggle("unknown", !view);
+	byId("players").classList.toggle("unknown", !view || isBlank(view.state));
 	if (!view) return;
 	const { state } = view;
 	for (const card of cards) {
@@ -35,8 +35,9 @@ export function drawCards() {
 		const wins = state.match?.wins[player - 1] ?? seat?.wins ?? 0;
 		card.element.classList.toggle("turn", (state.turn ?? state.winner) === player);
 		card.element.classList.toggle("absent", !seat?.online);
-		setText(card.name, name(state, player));
-		setText(card.role, role(state, player));
+		const [name, role] = cardLines(state, player);
+		setText(card.name, name);
+		setText(card.role, role);
 		setText(card.score, `${wins}`);
 		card.score.ariaLabel = count(wins, "win");
 		setText(card.reaction, REACTIONS[view.reactions.get(player)?.reaction ?? ""] ?? "");
@@ -45,11 +46,12 @@ export function drawCards() {
 }
 
 /** The host keeps the time, and gives back what an outage takes; this only counts down for show. @param {TableView} view */
-function drawClocks({ state: { clock, swapped }, stateAt }) {
+function drawClocks({ state: { clock, swapped }, stateAt, silentSince }) {
 	for (const card of cards) {
 		const player = colourOf(card.colour, swapped);
-		const isRunning = session.link === "up" && clock?.running === player;
-		const spent = isRunning ? performance.now() - stateAt : 0;
+		const isTheirs = session.link === "up" && clock?.running === player;
+		const isRunning = isTheirs && !silentSince;
+		const spent = isTheirs ? Math.max(0, (silentSince ?? performance.now()) - stateAt) : 0;
 		const left = Math.max(0, (clock?.left_ms[player - 1] ?? 0) - spent);
 		card.clock.hidden = !clock;
 		card.clock.classList.toggle("running", isRunning);

@@ -8,7 +8,10 @@ let opened = [];
 /** @param {string} id */
 const dialogOf = (id) => /** @type {HTMLDialogElement} */ (byId(id));
 
-export const topDialog = () => opened.findLast((dialog) => dialog.open);
+/** The lowest first. */
+export const openDialogs = () => opened.filter((dialog) => dialog.open);
+
+export const topDialog = () => openDialogs().at(-1);
 
 /** Where something must be to be seen and touched. */
 export const topLayer = () => topDialog() ?? document.body;
@@ -20,7 +23,9 @@ export const isOpen = (id) => dialogOf(id).open;
 export function openDialogOver(id) {
 	const dialog = dialogOf(id);
 	if (dialog.open) return;
-	opened = [...opened.filter((each) => each.open), dialog];
+	opened = [...openDialogs(), dialog];
+	// Closing gives the focus back, and on a column the Enter that was meant to close would drop a disc.
+	if (document.activeElement?.matches("#board .column")) byId("board").focus({ preventScroll: true });
 	dialog.dispatchEvent(new Event("opening"));
 	dialog.showModal();
 	dialog.scrollTop = 0;

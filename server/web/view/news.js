@@ -1,5 +1,5 @@
 // Shows the feed under the board, and reads it to a screen reader.
-import { feed } from "../session/feed.js";
+import { feed, forgetReply } from "../session/feed.js";
 import { topDialog } from "./dialog.js";
 import { byId, make, setText } from "./dom.js";
 
@@ -8,6 +8,14 @@ const ECHO_MS = 5000;
 /** A dialog hides the page, even from a screen reader, so news is repeated over it. */
 const echo = byId("echo");
 let fading = 0;
+
+function takeReplyAway() {
+	if (feed.lines.at(-1)?.topic === "reply") echo.replaceChildren();
+	forgetReply();
+}
+// These come before the press is acted on, which may bring a new reply.
+document.addEventListener("click", takeReplyAway, { capture: true });
+document.addEventListener("keydown", ({ repeat }) => repeat || takeReplyAway(), { capture: true });
 
 export function drawNews() {
 	setText(byId("news"), feed.lines.map(({ text }) => text).join(" "));

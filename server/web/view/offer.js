@@ -1,7 +1,6 @@
 // The open offer. Each gets new buttons, unfocused, so that no press meant for something else agrees to it.
 /** @import {Offer, State} from "../protocol.js" */
 import { COMMANDS } from "../commands.js";
-import { focusColumn } from "../input/columns.js";
 import { shield } from "../input/shield.js";
 import { TIME_TO_READ_OFFER_MS } from "../session/play.js";
 import { liveState } from "../session/state.js";
@@ -17,10 +16,12 @@ const panel = byId("offer");
 export function drawOffer() {
 	const state = liveState();
 	const offer = state?.offer;
+	let isNew = false;
 	fill(panel, state && offer ? offerKey(state) : "", () => {
+		isNew = true;
 		const answers = panel.querySelector(".row");
 		if (answers) shield(answers.getBoundingClientRect());
-		if (panel.querySelector(":focus-visible")) focusColumn();
+		if (panel.querySelector(":focus-visible")) byId("board").focus({ preventScroll: true });
 		return state && offer ? contents(state, offer) : [];
 	});
 	// One that waits for this player's answer follows them into any dialog.
@@ -28,6 +29,16 @@ export function drawOffer() {
 	if (panel.parentElement !== home) home.append(panel);
 	const hasRoomAbove = home.getBoundingClientRect().top > panel.offsetHeight;
 	panel.classList.toggle("above", home instanceof HTMLDialogElement && (hasRoomAbove || home.id === "question"));
+	panel.classList.toggle("claim", offer?.kind === "seat");
+	if (isNew && home.id === "dock") uncoverDiscs();
+}
+
+/** On a low screen, or with large text, the offer lies over the board. This scrolls what it is about into sight. */
+function uncoverDiscs() {
+	const { top, left } = panel.getBoundingClientRect();
+	const discs = [...byId("board").querySelectorAll(".doomed")].map((disc) => disc.getBoundingClientRect());
+	const covered = discs.filter(({ right }) => right > left).map(({ bottom }) => bottom - top);
+	scrollBy(0, Math.ceil(Math.max(0, ...covered)));
 }
 
 /** @param {State} state @param {Offer} offer */

@@ -1,22 +1,22 @@
 // The ways to a game for someone who is not at one: what the host suggests, the best first.
 /** @import {Command} from "../commands.js" */
 /** @import {State} from "../protocol.js" */
-import { COMMANDS, following, isAvailable, nameOf } from "../commands.js";
+import { COMMANDS, following, isAvailable, nameOf, opening } from "../commands.js";
 import { shield } from "../input/shield.js";
 import { liveState, session } from "../session/state.js";
 import { isMyOffer } from "../snapshot.js";
-import { suggestion } from "../text/lobby.js";
+import { whySuggested } from "../text/lobby.js";
 import { commandButton } from "./buttons.js";
 import { byId, fill, make } from "./dom.js";
 
-const MOST_WAYS = 3;
+const MOST_SUGGESTIONS = 3;
 
 /** @typedef {{commands: Command[], why?: string, isUrged: boolean}} Ways */
 
 export function drawWays() {
 	const { commands, why = "", isUrged } = ways();
 	const panel = byId("ways");
-	fill(panel, JSON.stringify([commands.map(nameOf), why, isUrged]), () => {
+	fill(panel, JSON.stringify([commands.map(nameOf), liveState()?.suggestions, why, isUrged]), () => {
 		const old = panel.querySelector(".row");
 		if (old) shield(old.getBoundingClientRect());
 		const buttons = commands.map((command, index) => commandButton(command, isUrged && !index ? "primary" : ""));
@@ -28,6 +28,8 @@ export function drawWays() {
 function ways() {
 	const state = liveState();
 	if (session.link === "replaced") return { commands: [COMMANDS.playHere, COMMANDS.joinAsAnother], isUrged: true };
+	if (session.link === "removed") return { commands: [COMMANDS.joinAgain], isUrged: false };
+	if (session.link === "blocked" && session.localName) return { commands: [opening(session.localName)], isUrged: true };
 	if (session.link === "other_host") return { commands: [COMMANDS.joinOtherHost], isUrged: true };
 	return state && !isMyOffer(state) ? waysAt(state) : { commands: [], isUrged: false };
 }
@@ -35,11 +37,11 @@ function ways() {
 /** @param {State} state @returns {Ways} */
 function waysAt(state) {
 	const suggestions = state.suggestions ?? [];
-	const commands = suggestions.map((way) => following(way, suggestion(state, way).label));
+	const commands = suggestions.slice(0, MOST_SUGGESTIONS).map(following);
 	if (state.you && state.status === "waiting") commands.push(COMMANDS.invite);
 	if (isAvailable(COMMANDS.sendAway)) commands.push(COMMANDS.sendAway);
 	const [best] = suggestions;
 	// A player whose opponent has stepped out for a moment is not urged to leave.
 	const isUrged = !state.you || best?.kind !== "new_game";
-	return { commands: commands.slice(0, MOST_WAYS), why: best && suggestion(state, best).why, isUrged };
+	return { commands, why: best && whySuggested(best), isUrged };
 }

@@ -3,29 +3,55 @@
 
 #![no_main]
 
-use std::time::Duration;
-
-use four_protocol::{Join, Name, Reply, Request};
-use four_server::internals::{Effect, HouseRules, Input, Lobby};
+use four_protocol::{Hello, HostId, Join, Name, PROTOCOL, Reply, Request};
+use four_server::internals::{Effect, HouseRules, Input, Lobby, Now, Origin, Setup};
 
 fn feed(lobby: &mut Lobby, input: Input) {
-    for effect in lobby.handle(input, Duration::ZERO).collect::<Vec<_>>() {
-        if let Effect::Save(table, _) = effect {
-            feed(lobby, Input::Saved { table, durable: true });
+    for effect in lobby.handle(input, Now::default()).collect::<Vec<_>>() {
+        match effect {
+            Effect::Save(table, _) => feed(lobby, Input::Saved { table, durable: true }),
+            Effect::Read(table, _) => feed(lobby, Input::Read { table, rounds: Some(Vec::new()) }),
+            _ => {}
         }
     }
 }
 
-/// The opponent agrees to everything, so an offer is carried out too.
+fn new_lobby() -> Lobby {
+    let host = HostId::from([0; 8]);
+    let hello = Hello {
+        protocol: PROTOCOL,
+        version: "".into(),
+        host,
+        private: false,
+        run: 0,
+        local_name: None,
+        signs: Vec::new(),
+    };
+    let setup = Setup {
+        hello,
+        key: None,
+        owner_token: None,
+        house: HouseRules { hints: true, rate_limits: false, run: 0 },
+        code: "123456".into(),
+        chose_private: false,
+        private: None,
+        resumes: None,
+        seed: [0; 32],
+    };
+    Lobby::new(Vec::new(), setup)
+}
+
+/// The sender is the host's owner, who may ask for the most. The opponent agrees to everything, so an offer is carried
+/// out too.
 fn send_to_a_table(request: Request) {
-    let mut lobby = Lobby::new(Vec::new(), HouseRules { hints: true, rate_limits: false, run: 0 }, None);
+    let mut lobby = new_lobby();
     for conn in 0..2 {
         let mut join = Join::new([conn as u8; 16].into(), &Name::fitted("Ann", ""), None);
         join.agrees = true;
-        feed(&mut lobby, Input::Opened { conn, peer: None });
-        feed(&mut lobby, Input::Request { conn, envelope: Request::Join(join).into() });
+        feed(&mut lobby, Input::Opened { conn, origin: Origin::Process });
+        feed(&mut lobby, Input::Request { conn, request: Request::Join(join.into()).into() });
     }
-    feed(&mut lobby, Input::Request { conn: 0, envelope: request.into() });
+    feed(&mut lobby, Input::Request { conn: 0, request: request.into() });
 }
 
 libfuzzer_sys::fuzz_target!(|frame: &str| {

@@ -15,6 +15,7 @@ export const ANIMATED = { reducedMotion: "no-preference" };
 /** A device whose time a test can stop and step. */
 export const STOPPABLE = { ...PHONE, hasFakeClock: true };
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
+export const MAIN_BUTTON = "#ways .primary";
 
 const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
 const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
@@ -22,7 +23,7 @@ assert.ok(executablePath, "Put chromium on PATH, or set CHROMIUM.");
 const browser = await chromium.launch({
 	executablePath,
 	args: [
-		"--host-resolver-rules=MAP four.local 127.0.0.1, MAP * ~NOTFOUND",
+		"--host-resolver-rules=MAP four.local 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 		"--no-proxy-server",
 		"--disable-gpu",
 		"--disable-quic",
@@ -82,15 +83,17 @@ export async function seatAgainstWire(t, options, { flags = ["--max-rate", "0"],
 }
 
 class Tab {
-	/** The type of each request that the page has sent, pings and pointing aside. */
+	/** The type of each request that the page has sent, apart from those that it sends by itself. */
 	sent = [];
+	pulses = 0;
 
 	constructor(page) {
 		this.page = page;
 		page.on("websocket", (socket) =>
 			socket.on("framesent", ({ payload }) => {
 				const { type } = JSON.parse(payload);
-				if (type !== "ping" && type !== "point") this.sent.push(type);
+				if (type === "pulse") this.pulses++;
+				if (!["ping", "pulse", "point", "history"].includes(type)) this.sent.push(type);
 			}),
 		);
 	}
@@ -176,6 +179,18 @@ class Tab {
 		);
 	}
 
+	/** Opens History, waits for those totals and for rounds that match one by one, and closes it. */
+	async hasHistory(totals, rounds) {
+		await this.choose("History");
+		await this.shows("#opponents", totals);
+		await eventually(async () => {
+			const rows = await this.page.locator("#rounds li").allInnerTexts();
+			assert.equal(rows.length, rounds.length, `${rows}`);
+			rows.forEach((row, index) => assert.match(row.split(/\n+/).join(": "), rounds[index]));
+		});
+		await this.close();
+	}
+
 	async isAccessible() {
 		await this.page.evaluate(`void (window.axe || (() => {${axe.source}})())`);
 		const { violations, passes } = await this.page.evaluate(() => window.axe.run());
@@ -186,6 +201,20 @@ class Tab {
 		assert.ok(passes.length > 10, "axe checked the page");
 	}
 }
+
+/** Leaves no room in local storage until the item `filler` is removed. */
+export const fillStorage = (tab) =>
+	tab.page.evaluate(() => {
+		let filler = "";
+		for (let size = 2 ** 23; size >= 1; size /= 2) {
+			try {
+				localStorage.setItem("filler", filler + "x".repeat(size));
+				filler = localStorage.filler;
+			} catch {
+				// That much does not fit.
+			}
+		}
+	});
 
 /** Plays `moves` between two tabs or wire players, on a board that holds `played`. */
 export async function play(tabs, moves, played = "") {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -58,6 +58,10 @@ export async function backUp(t, host) {
 	return Object.assign(running, { restore });
 }
 
+/** What `four guests` says to the host's owner. */
+export const guests = (host, ...words) =>
+	execFileSync(FOUR, ["guests", ...words, "--data", host.data], { env: ENVIRONMENT, encoding: "utf8" });
+
 /** The line-mode client. `hears` consumes its output, so each sentence is matched once. */
 export async function joinPlain(t, host, name, flags = []) {
 	const program = run(t, FOUR, ["join", host.url.host, "--plain", "--name", name, "--data", newFolder(), ...flags]);
@@ -96,6 +100,12 @@ export function openTerminal(t, args, { cols = 80, rows = 24 } = {}) {
 			}),
 		shows: (pattern) => eventually(() => assert.match(text(), pattern)),
 	};
+}
+
+export function copyOf(folder) {
+	const copy = newFolder();
+	cpSync(folder, copy, { recursive: true });
+	return copy;
 }
 
 /** A new data folder with the contents of an archive. */

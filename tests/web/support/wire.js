@@ -4,22 +4,14 @@ import { once } from "node:events";
 import WebSocket from "ws";
 import { eventually } from "./wait.js";
 
-const FEATURES = ["pointing", "match", "clock", "continue"];
-
 /** The secret follows from the name, so the same name comes back to the same seat. */
 export async function joinWire(t, host, name, fields = {}) {
 	const player = new WirePlayer(new WebSocket(`ws://${host.url.host}/ws`));
 	t.after(() => player.leave());
 	await once(player.socket, "open");
 	const code = host.url.searchParams.get("code") ?? undefined;
-	await player.ask("join", {
-		protocol: 1,
-		name,
-		secret: `the secret of ${name}`.padEnd(16),
-		code,
-		features: FEATURES,
-		...fields,
-	});
+	player.identity = { protocol: 1, name, secret: `the secret of ${name}`.padEnd(16), code };
+	await player.ask("join", { ...player.identity, ...fields });
 	return player;
 }
 
@@ -67,6 +59,21 @@ class WirePlayer {
 	async answer(accept = true) {
 		await this.sees((state) => state.offer);
 		await this.ask("answer", { offer: this.state.offer.id, accept });
+	}
+
+	/** What a terminal client keeps of a game, and offers at another host. */
+	carried() {
+		const { game, you, players, trail, draws, total_moves, round, moves, result, match, clock, swapped } = this.state;
+		const [people, names, wins] = ["id", "name", "wins"].map((field) => players.map((seat) => seat[field]));
+		const board = { round, moves, result, match, clock: clock && { ...clock, running: null }, swapped };
+		return { id: game, side: you, people, names, wins, trail, draws, total_moves, ...board };
+	}
+
+	/** The moves of each round that the host has of this player. */
+	async history(after = null) {
+		await this.ask("history", { after });
+		const { rounds, next } = this.heard.findLast(({ type }) => type === "rounds");
+		return [...rounds.map(({ moves }) => moves), ...(next ? await this.history(next) : [])];
 	}
 
 	leave() {

@@ -1,35 +1,56 @@
 //! Tells the player to move what to do, and then the nearest danger.
 
-use four_protocol::{Advice, COLUMNS, Hint, Verdict};
+use four_protocol::{Column, Hint, Value, Verdict};
 use four_rules::bits;
 
-use super::job::{SOON, quick_losses};
+use super::job::SOON;
 use super::patterns::{Shape, Trap, double_threat, lines_through, traps};
+use super::values::{self, Resistance, Values, caveat};
 use super::words::name_columns;
-use crate::cancel::Cancelled;
-use crate::perfect::{self, Plan};
+use crate::cancel::{Cancel, Cancelled};
+use crate::lookahead::{self, Sight};
 use crate::position::Position;
-use crate::solver::Solver;
 
 /// A sentence, with the cells that it speaks of.
 type Remark = (String, u64);
 
-/// `None` on a full board.
-pub fn advice(solver: &mut Solver, position: Position) -> Result<Option<Advice>, Cancelled> {
-    let columns = solver.columns(position)?;
-    let losses = quick_losses(solver, position)?;
-    let Some(plan) = perfect::plan(solver, position, 0)? else { return Ok(None) };
-    let (why, cells) = attack(position, plan)
-        .or_else(|| block(position, plan))
-        .or_else(|| prevention(position, plan))
-        .or_else(|| warning(position, losses, plan))
-        .unwrap_or_else(|| (outlook(columns, plan), plan.landing));
-    let hint = Hint { columns, best: plan.column, why: why.into(), cells: bits::cells(cells).collect() };
-    Ok(Some(Advice::new(hint, losses.map(|loss| loss.map(|discs| discs as u8)))))
+/// The move that a hint recommends.
+#[derive(Clone, Copy)]
+struct Best {
+    column: Column,
+    landing: u64,
+    value: Value,
+}
+
+/// It claims no more than `values` show. `None` on a full board.
+pub fn hint(position: Position, values: Values, cancel: &Cancel) -> Result<Option<Hint>, Cancelled> {
+    let Some(&value) = values.iter().flatten().max() else { return Ok(None) };
+    let ranked = lookahead::rank(position, Sight::TIE_BREAK, &mut lookahead::chance_at(position, 0), cancel)?;
+    let Some(column) = ranked.into_iter().find(|column| values[column.index()] == Some(value)) else { return Ok(None) };
+    let best = Best { column, landing: position.landings() & bits::column(column), value };
+
+    let (why, cells) = if let Some(remark) = attack(position, best) {
+        remark
+    } else if let Some((danger, cells)) = block(position, best).or_else(|| prevention(position, best)) {
+        (format!("{danger} {}", outlook(values, best, true)), cells)
+    } else if let Some((danger, cells)) = warning(position, best) {
+        (format!("{} {danger}", outlook(values, best, false)), cells)
+    } else {
+        (outlook(values, best, false), best.landing)
+    };
+    let soon = |value: Value| value.moves.filter(|&moves| value.verdict == Verdict::Loss && i32::from(moves) <= SOON);
+    Ok(Some(Hint {
+        columns: values.map(|value| Some(value?.verdict)),
+        four_in: values.map(|value| value?.moves),
+        best: column,
+        why: why.into(),
+        cells: bits::cells(cells).collect(),
+        loses_within: values.map(|value| soon(value?)),
+    }))
 }
 
 /// A four, or a move that makes one certain.
-fn attack(position: Position, Plan { column, landing, .. }: Plan) -> Option<Remark> {
+fn attack(position: Position, Best { column, landing, .. }: Best) -> Option<Remark> {
     if position.wins() & landing != 0 {
         let why = format!("Column {column} completes your four in a row.");
         return Some((why, lines_through(position.mover, landing).cells));
@@ -44,89 +65,55 @@ fn attack(position: Position, Plan { column, landing, .. }: Plan) -> Option<Rema
     Some((why, trap.cells()))
 }
 
-fn block(position: Position, Plan { column, landing, verdict, .. }: Plan) -> Option<Remark> {
+fn block(position: Position, Best { column, landing, .. }: Best) -> Option<Remark> {
     let urgent = position.urgent_threats();
     if urgent == 0 {
         return None;
     }
     let why = if urgent == landing {
-        let then = match verdict {
-            Verdict::Win => " You are still winning.",
-            Verdict::Draw => " That holds the draw.",
-            Verdict::Loss => "",
-        };
-        format!("You must block column {column}, where your opponent threatens four.{then}")
+        format!("You must block column {column}.")
     } else {
-        let gaps = name_columns(urgent);
-        format!("Block column {column} and hope: your opponent threatens four in {gaps}.")
+        format!("Block column {column} and hope: your opponent threatens four in {}.", name_columns(urgent))
     };
     Some((why, lines_through(position.waiter(), urgent).cells))
 }
 
 /// A double threat that the opponent would make if it were their turn, where the move stops it for good.
-fn prevention(position: Position, Plan { column, landing, verdict, .. }: Plan) -> Option<Remark> {
+fn prevention(position: Position, Best { column, landing, .. }: Best) -> Option<Remark> {
     let looming = double_threat(position.passed())?;
     let next = position.after(landing);
     let only_puts_it_off = next.urgent_threats() != 0 && landing & looming.cells() == 0;
     if only_puts_it_off || next.wins() != 0 || traps(next).next().is_some() {
         return None;
     }
-    let then = match verdict {
-        Verdict::Win => ", and you can still win",
-        Verdict::Draw => ", and holds the draw",
-        Verdict::Loss => "",
-    };
-    let place = if looming.column == column { "there".into() } else { format!("from column {}", looming.column) };
-    let why = format!("Column {column} heads off a double threat {place}{then}.");
-    Some((why, landing | looming.cells()))
+    Some((format!("Column {column} heads off a double threat."), landing | looming.cells()))
 }
 
-/// The columns that lose soonest, unless the best one loses as soon.
-fn warning(position: Position, losses: [Option<i32>; COLUMNS], plan: Plan) -> Option<Remark> {
-    let soonest = losses.into_iter().flatten().min()?;
-    if losses[plan.column.index()] == Some(soonest) {
+/// The columns that lose at once, unless the best one does too.
+fn warning(position: Position, best: Best) -> Option<Remark> {
+    let gifts = position.landings() & position.waiter_threats() >> 1;
+    if gifts == 0 || gifts & best.landing != 0 {
         return None;
     }
-    let worst = position.moves().filter(|(column, _)| losses[column.index()] == Some(soonest));
-    let landings = worst.fold(0, |landings, (_, landing)| landings | landing);
-    let column = plan.column;
-    let action = match plan.verdict {
-        Verdict::Win => format!("Column {column} lets you force a win."),
-        Verdict::Draw => format!("Column {column} holds the draw."),
-        Verdict::Loss => format!("Try column {column}."),
-    };
-    let avoid = name_columns(landings);
-    Some(if soonest == 1 {
-        let why = format!("{action} Avoid {avoid}: your opponent would win right on top.");
-        (why, plan.landing | lines_through(position.waiter(), landings << 1).cells)
-    } else {
-        (format!("{action} Avoid {avoid}: your opponent could force four in {soonest} moves."), plan.landing)
-    })
+    let why = format!("Avoid {}: your opponent would win right on top.", name_columns(gifts));
+    Some((why, best.landing | lines_through(position.waiter(), gifts << 1).cells))
 }
 
-/// What the search alone can say, where no column loses sooner than the best one.
-fn outlook(columns: [Option<Verdict>; COLUMNS], Plan { column, verdict, discs_to_win, .. }: Plan) -> String {
-    let alone = columns.iter().filter(|&&each| each == Some(verdict)).count() == 1;
-    if columns.iter().flatten().count() == 1 {
-        return format!("Column {column} is the only one left to you.");
-    }
-    match (verdict, discs_to_win) {
-        (Verdict::Win, Some(discs)) if alone => {
-            format!("Only column {column} wins: with perfect play you need {discs} more discs.")
+/// What the search says of the best column and the rest. `is_named` if another sentence has told the player where to drop.
+fn outlook(values: Values, Best { column, value, .. }: Best, is_named: bool) -> String {
+    let open: Vec<Value> = values.into_iter().flatten().collect();
+    let rivals = open.iter().filter(|each| each.verdict == value.verdict).count() - 1;
+    match value.verdict {
+        _ if open.len() == 1 => values::say_with_caveat(&[column], value),
+        Verdict::Loss if value.is_exact() => {
+            let columns: Vec<_> = Column::all().filter(|each| values[each.index()] == Some(value)).collect();
+            let choice = if columns.len() > 1 && !is_named { format!(" Try column {column}.") } else { String::new() };
+            Resistance { is_every_column: columns.len() == open.len(), columns, value }.say() + &choice
         }
-        (Verdict::Win, Some(discs)) => {
-            format!("Column {column} wins soonest: with perfect play you need {discs} more discs.")
-        }
-        (Verdict::Win, None) if alone => format!("Only column {column} lets you force a win."),
-        (Verdict::Win, None) => format!("Column {column} lets you force a win."),
-        (Verdict::Draw, _) if alone => format!("Only column {column} holds the draw for you; the others lose."),
-        (Verdict::Draw, _) => format!("Column {column} holds the draw. You cannot force a win."),
-        (Verdict::Loss, Some(1)) => {
-            format!("Try column {column}. Wherever you drop, your opponent can win on top of it.")
-        }
-        (Verdict::Loss, Some(discs)) if discs <= SOON => {
-            format!("Try column {column}. Wherever you drop, your opponent needs {discs} more discs to force four.")
-        }
-        (Verdict::Loss, _) => format!("Try column {column}. There is no quick danger, so build your own lines."),
+        Verdict::Loss => format!("Every column loses with perfect play, but column {column} not soon."),
+        Verdict::Draw if rivals == 0 => format!("Only column {column} draws with perfect play; the others lose."),
+        Verdict::Draw => format!("Column {column} draws with perfect play, and none wins."),
+        Verdict::Win if rivals == 0 => format!("Only column {column} {value}{}.", caveat(value)),
+        Verdict::Win => values::say_with_caveat(&[column], value),
     }
 }

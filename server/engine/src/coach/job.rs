@@ -9,6 +9,8 @@ use crate::solver::Solver;
 
 /// A four that can be forced within this many of its player's own discs is near enough for a beginner to see.
 pub const SOON: i32 = 4;
+/// The longest forced win, in the winner's discs, that a learner is asked to find or to avoid.
+pub const FOLLOWABLE: i32 = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aim {
@@ -16,10 +18,21 @@ pub enum Aim {
     SetTrap,
     Win,
     Draw,
-    /// The position is lost, but need not be lost soon.
+    /// The position is lost, but some column lasts longer than a learner can follow.
     HoldOut,
-    /// Every column loses soon. After the best ones, the opponent needs this many discs.
+    /// No column holds out. After the best ones, the opponent needs this many discs.
     Delay(i32),
+}
+
+impl Aim {
+    pub fn is_lost(self) -> bool {
+        matches!(self, Self::HoldOut | Self::Delay(_))
+    }
+
+    /// Whether the opponent can force a four soon, whatever the player does.
+    pub fn is_too_late(self) -> bool {
+        matches!(self, Self::Delay(..=SOON))
+    }
 }
 
 pub struct Job {
@@ -49,7 +62,7 @@ impl Job {
     }
 
     fn of_lost(solver: &mut Solver, position: Position) -> Result<Self, Cancelled> {
-        let losses = quick_losses(solver, position)?;
+        let losses = losses_within(solver, position, FOLLOWABLE)?;
         let losing_in = |discs: Option<i32>| -> Vec<Column> {
             let open = columns_of(position.landings());
             open.into_iter().filter(|column| losses[column.index()] == discs).collect()
@@ -78,11 +91,15 @@ pub fn keepers(solver: &mut Solver, position: Position, verdict: Verdict) -> Res
     Ok(columns)
 }
 
-/// For each column that loses soon, the discs that the opponent then needs.
-pub fn quick_losses(solver: &mut Solver, position: Position) -> Result<[Option<i32>; COLUMNS], Cancelled> {
+/// For each column that loses within `horizon`, the discs that the opponent then needs.
+pub fn losses_within(
+    solver: &mut Solver,
+    position: Position,
+    horizon: i32,
+) -> Result<[Option<i32>; COLUMNS], Cancelled> {
     let mut losses = [None; COLUMNS];
     for (column, landing) in position.moves() {
-        losses[column.index()] = solver.discs_to_win(position.after(landing), SOON)?;
+        losses[column.index()] = solver.discs_to_win(position.after(landing), horizon)?;
     }
     Ok(losses)
 }

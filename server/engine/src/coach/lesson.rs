@@ -1,6 +1,6 @@
 //! Picks the moments of a round, and the order to show them in.
 
-use four_protocol::{Lesson, Moment, MomentKind, Player, Verdict};
+use four_protocol::{Lesson, Moment, MomentKind, Player, Reason as Ending, Verdict};
 use four_rules::{Board, Outcome};
 
 use super::job::{Aim, Job, SOON};
@@ -8,36 +8,39 @@ use super::moment::mistake;
 use super::praise::praise;
 use super::puzzle::pose;
 use super::reason::{Reason, explain};
-use super::story::{Played, walk_back};
+use super::story::{Played, story};
 use crate::cancel::Cancelled;
 use crate::solver::Solver;
 
 const MOST_LEADING: usize = 3;
 /// A move that lets the opponent force a four within this many discs is marked, whatever the verdict.
 const BLUNDER_DISCS: i32 = 2;
+const HARD_TO_SEE: &str = "Only a computer can look far enough ahead to see why.";
 
-#[derive(Clone, Copy)]
-enum Ending {
-    Won(Player),
-    Resigned(Player),
-    Drawn,
-    Unfinished,
+/// A round to learn from, finished or not.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Round {
+    pub board: Board,
+    pub names: [String; 2],
+    /// Who resigned or ran out of time. It counts only if the board shows no end.
+    pub forfeit: Option<(Player, Ending)>,
+    /// The side that the computer had, which gets no praise.
+    pub computer: Option<Player>,
 }
 
-impl Ending {
-    fn of(board: &Board, resigned: Option<Player>) -> Self {
-        match board.outcome() {
-            Some(Outcome::Won(winner)) => Self::Won(winner),
-            Some(Outcome::Drawn) => Self::Drawn,
-            None => resigned.map_or(Self::Unfinished, Self::Resigned),
-        }
+impl Round {
+    /// Between "Player 1" and "Player 2", with no more known than the board shows.
+    pub fn of(board: Board) -> Self {
+        Self { board, names: ["Player 1".into(), "Player 2".into()], forfeit: None, computer: None }
     }
 
-    fn winner(self) -> Option<Player> {
-        match self {
-            Self::Won(winner) => Some(winner),
-            Self::Resigned(loser) => Some(loser.other()),
-            Self::Drawn | Self::Unfinished => None,
+    /// How it ended, and who won.
+    fn result(&self) -> (Option<Ending>, Option<Player>) {
+        match (self.board.outcome(), self.forfeit) {
+            (Some(Outcome::Won(winner)), _) => (Some(Ending::Line), Some(winner)),
+            (Some(Outcome::Drawn), _) => (Some(Ending::Full), None),
+            (None, Some((loser, ending))) => (Some(ending), Some(loser.other())),
+            (None, None) => (None, None),
         }
     }
 }
@@ -49,22 +52,13 @@ struct Marked {
     moment: Moment,
 }
 
-pub fn lesson(
-    solver: &mut Solver,
-    board: &Board,
-    names: [&str; 2],
-    resigned: Option<Player>,
-) -> Result<Lesson, Cancelled> {
-    let mut story = Vec::new();
-    walk_back(solver, board, |_, played| {
-        story.push(played);
-        Ok(())
-    })?;
-    story.reverse();
-    let ending = Ending::of(board, resigned);
+pub fn lesson(solver: &mut Solver, round: &Round) -> Result<Lesson, Cancelled> {
+    let (board, names) = (&round.board, round.names.each_ref().map(String::as_str));
+    let story = story(solver, board)?;
+    let (ending, winner) = round.result();
     // Player 1 wins from the empty board.
     let leader = story.last().map_or(Some(Player::ONE), |played| played.leader());
-    let beaten = ending.winner().filter(|&winner| leader == Some(winner)).map(Player::other);
+    let beaten = winner.filter(|&winner| leader == Some(winner)).map(Player::other);
 
     let giveaway = match beaten {
         Some(loser) => last_giveaway(solver, &story, loser)?,
@@ -75,19 +69,30 @@ pub fn lesson(
         Some(_) => marked.iter().find(|each| Some(each.moment.number) == giveaway),
         None => last_visible_turn(&marked),
     };
-    let praise = ending.winner().and_then(|winner| praise(board, &story, winner, names));
+    let praise = match winner {
+        Some(winner) if round.computer != Some(winner) => praise(board, &story, winner, names),
+        _ => None,
+    };
 
-    let mut lesson = Lesson::default();
-    lesson.moves = board.moves().clone();
-    lesson.key = key.map(|key| key.moment.number);
-    lesson.summary = summary(ending, leader, key.map(|key| key.played), names).into();
-    lesson.puzzle = key.map(|key| pose(&board.moves()[..usize::from(key.moment.number) - 1], key.moment.tip, &key.job));
-    lesson.moments = leading(&marked, key, praise, beaten);
-    lesson.leading = lesson.moments.len() as u8;
+    let moments = leading(&marked, key, praise, beaten);
+    let mut lesson = Lesson {
+        moves: board.moves().clone(),
+        reason: ending,
+        winner,
+        leaders: story.iter().map(|played| played.leader()).collect(),
+        key: key.map(|key| key.moment.number),
+        leading: moments.len() as u8,
+        moments,
+        summary: summary(round, leader, key.map(|key| key.played)).into(),
+        puzzle: key.map(|key| pose(&board.moves()[..usize::from(key.moment.number) - 1], key.moment.tip, &key.job)),
+    };
     for Marked { moment, .. } in marked {
         if !lesson.moments.contains(&moment) {
             lesson.moments.push(moment);
         }
+    }
+    if let Some(first) = lesson.moments.iter_mut().find(|moment| moment.kind == MomentKind::Deep) {
+        first.text = format!("{} {HARD_TO_SEE}", first.text).into();
     }
     Ok(lesson)
 }
@@ -104,7 +109,7 @@ fn last_giveaway(solver: &mut Solver, story: &[Played], loser: Player) -> Result
         }
         let Some(discs) = solver.discs_to_win(played.next(), SOON)? else { continue };
         match Job::of(solver, played.position)?.aim {
-            Aim::HoldOut => return Ok(Some(played.number())),
+            aim if !aim.is_too_late() => return Ok(Some(played.number())),
             Aim::Delay(longest) if longest > discs && quickened.is_none() => quickened = Some(played.number()),
             _ => {}
         }
@@ -174,17 +179,24 @@ fn is_plain(moment: &Moment) -> bool {
     matches!(moment.kind, MissedFour | MissedBlock | LandingSpace | MissedDoubleThreat | AllowedDoubleThreat)
 }
 
-fn summary(ending: Ending, leader: Option<Player>, key: Option<Played>, names: [&str; 2]) -> String {
-    let name = |player: Player| names[player.index()];
-    let result = match ending {
-        Ending::Won(winner) => format!("{} won.", name(winner)),
-        Ending::Resigned(loser) if leader == Some(loser.other()) => format!("{} resigned.", name(loser)),
-        Ending::Resigned(loser) if leader.is_none() => format!("{} resigned, but could still have drawn.", name(loser)),
-        Ending::Resigned(loser) => format!("{} resigned, but could still have won.", name(loser)),
-        Ending::Drawn => "It was a draw.".into(),
-        Ending::Unfinished => "The round is not over yet.".into(),
+fn summary(round: &Round, leader: Option<Player>, key: Option<Played>) -> String {
+    let name = |player: Player| &round.names[player.index()];
+    let (ending, winner) = round.result();
+    let result = match (ending, winner) {
+        (None, _) => "The round is not over yet.".into(),
+        (_, None) => "It was a draw.".into(),
+        (Some(Ending::Line), Some(winner)) => format!("{} won.", name(winner)),
+        (Some(ending), Some(winner)) => {
+            let gave_up = if ending == Ending::Time { "ran out of time" } else { "resigned" };
+            let chance = match leader {
+                Some(leader) if leader == winner => "",
+                Some(_) => ", but could still have won",
+                None => ", but could still have drawn",
+            };
+            format!("{} {gave_up}{chance}.", name(winner.other()))
+        }
     };
-    match (key, ending.winner()) {
+    match (key, winner) {
         (Some(key), _) => {
             format!(
                 "{result} The key move was move {}, when {} played column {}.",

@@ -1,9 +1,9 @@
 //! Plays a won position out to its four.
 
-use four_protocol::Column;
+use four_protocol::{Column, Value, Verdict};
 use four_rules::bits;
 
-use super::patterns::{Shape, Trap, traps};
+use super::patterns::{Shape, Trap, columns_of, traps};
 use crate::cancel::Cancelled;
 use crate::position::Position;
 use crate::search::waiter_wins_by_pairing;
@@ -23,9 +23,20 @@ pub struct Line {
 }
 
 impl Line {
+    /// The four that the player to move makes on the lowest of `gaps`.
+    pub fn at_once(position: Position, gaps: u64) -> Self {
+        let gap = gaps & gaps.wrapping_neg();
+        Self { columns: columns_of(gap), start: gap, finish: gap, four: bits::lines(position.mover | gap), trap: None }
+    }
+
     /// The winner's discs in it.
     pub fn discs(&self) -> i32 {
         self.columns.len().div_ceil(2) as i32
+    }
+
+    /// Of the move that starts it, if `verdict` is a win, or else of the one that allows it.
+    pub fn value(&self, verdict: Verdict) -> Value {
+        Value { verdict, moves: Some(self.discs() as u8) }
     }
 
     pub fn loser_runs_out_of_safe_moves(&self) -> bool {

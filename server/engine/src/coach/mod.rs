@@ -1,4 +1,4 @@
-//! Hints, reviews, lessons and puzzles: the solver's verdicts, with reasons that are read off the position.
+//! Hints, lessons and puzzles: the solver's verdicts, with reasons that are read off the position.
 
 mod hint;
 mod job;
@@ -9,13 +9,12 @@ mod patterns;
 mod praise;
 mod puzzle;
 mod reason;
-mod review;
 mod story;
 mod tries;
+pub mod values;
 mod words;
 
-pub use self::hint::advice;
-pub use self::lesson::lesson;
+pub use self::hint::hint;
+pub use self::lesson::{Round, lesson};
 pub use self::puzzle::puzzle;
-pub use self::review::review;
 pub use self::tries::judge_try;

@@ -1,38 +1,33 @@
 //! Shows the winner what they did well.
 
-use four_protocol::{Moment, MomentKind, Player, Tip, Verdict};
+use four_protocol::{Moment, MomentKind, Moves, Player};
 use four_rules::{Board, bits};
 
-use super::patterns::{Shape, Trap, lines_through};
+use super::patterns::{Shape, Trap};
 use super::story::Played;
 use super::words::{name_cell, name_columns};
 
-/// The trap that ended the round, else its four, else the winner's last move that was on the way to one.
+/// The trap that ended the round, if one did. Taking a four that the loser left open is no feat.
 pub fn praise(board: &Board, story: &[Played], winner: Player, names: [&str; 2]) -> Option<Moment> {
-    let name = names[winner.index()];
-    let loser = names[winner.other().index()];
-    let latest_first = || story.iter().rev().copied().filter(|played| played.by() == winner);
-    let last = latest_first().next()?;
-    let made_four = last.position.wins() & last.landing() != 0;
+    let made_four = !board.winning_cells().is_empty();
+    let played = story.iter().rev().filter(|played| played.by() == winner).nth(usize::from(made_four))?;
     // A trap is no credit to a player who had a four to take instead.
-    let before_the_four = latest_first().nth(usize::from(made_four)).filter(|played| played.position.wins() == 0);
-
-    if let Some(played) = before_the_four
-        && let Some(trap) = Trap::set_by(played.position, played.column)
-    {
-        let text = describe_trap(trap, name, loser);
-        return Some(well_played(board, played, text, trap.cells(), Some(trap.shape.tip())));
+    if played.position.wins() != 0 {
+        return None;
     }
-    if made_four {
-        let lines = lines_through(last.position.mover, last.landing());
-        let four = if lines.only_diagonal { "a diagonal four" } else { "four in a row" };
-        let text = format!("{name} spotted {four} in column {} and took it. Well done!", last.column);
-        return Some(well_played(board, last, text, lines.cells, lines.only_diagonal.then_some(Tip::Diagonal)));
-    }
-    let on_track = last.achieved == Verdict::Win && last.position.wins() == 0;
-    on_track.then(|| {
-        let text = format!("{name} was on the way to a win with column {}. Well played!", last.column);
-        well_played(board, last, text, last.landing(), None)
+    let trap = Trap::set_by(played.position, played.column)?;
+    let rest: Moves = board.moves().iter().skip(played.number().into()).copied().collect();
+    Some(Moment {
+        number: played.number(),
+        by: winner,
+        kind: MomentKind::WellPlayed,
+        task: None,
+        better: Vec::new(),
+        line: rest,
+        cells: bits::cells(trap.cells()).collect(),
+        text: describe_trap(trap, names[winner.index()], names[winner.other().index()]).into(),
+        tip: Some(trap.shape.tip()),
+        four: board.winning_cells(),
     })
 }
 
@@ -57,14 +52,4 @@ fn describe_trap(trap: Trap, name: &str, loser: &str) -> String {
             format!("{name} left {loser} with no safe move: any disc lands under a winning spot. Well done!")
         }
     }
-}
-
-/// Its line is the rest of the round, as it was played.
-fn well_played(board: &Board, played: Played, text: String, cells: u64, tip: Option<Tip>) -> Moment {
-    let mut moment = Moment::new(played.number(), played.by(), MomentKind::WellPlayed, text.into());
-    moment.line = board.moves().iter().skip(played.number().into()).copied().collect();
-    moment.four = board.winning_cells();
-    moment.cells = bits::cells(cells).collect();
-    moment.tip = tip;
-    moment
 }

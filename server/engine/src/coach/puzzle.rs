@@ -1,87 +1,133 @@
-//! Puzzles: easy ones for each tip, and the task that any position sets.
+//! Puzzles of every grade, and the task that any position sets.
 
 use std::ops::RangeInclusive;
 
-use four_protocol::{Column, Puzzle, Tip};
+use fastrand::Rng;
+use four_protocol::{Column, Puzzle, Tip, Verdict};
 use four_rules::Board;
 
-use super::job::{Aim, Job};
+use super::job::{Aim, FOLLOWABLE, Job, keepers, losses_within};
+use super::line::quickest_win;
 use super::patterns::{Shape, columns_of, lines_through, traps};
-use crate::book::Book;
-use crate::cancel::Cancel;
+use crate::cancel::Cancelled;
 use crate::position::Position;
-use crate::search::Table;
 use crate::solver::Solver;
 
-/// Far more random positions than any tip needs.
-const ATTEMPTS: usize = 20_000;
+/// The themes of the grades that name them.
+const THEMES: [[Tip; 2]; Puzzle::FIRST_UNNAMED as usize] =
+    [[Tip::Block, Tip::Centre], [Tip::Diagonal, Tip::LandingSpace], [Tip::DoubleThreat, Tip::Diagonal]];
 
-/// An easy puzzle that teaches `tip`, the same for the same `seed`. `None` for a tip that this version does not know.
-pub fn puzzle(tip: Tip, seed: u64) -> Option<Puzzle> {
-    let discs = discs_for(tip)?;
-    let table = Table::new(1);
-    let never = Cancel::default();
-    let mut solver = Solver { book: Book::EMBEDDED, ..Solver::new(&table, &never) };
-    let mut chance = fastrand::Rng::with_seed(seed);
-    for _ in 0..ATTEMPTS {
-        let board = random_board(chance.usize(discs.clone()), &mut chance);
-        let position = Position::from(&board);
-        let Some(answers) = plain_answers(tip, position) else { continue };
-        // What the tip suggests must be exactly what is right, or the puzzle would be unfair.
-        let job = Job::of(&mut solver, position).ok()?;
-        let is_worthwhile = match job.aim {
-            Aim::Delay(_) => false,
-            Aim::HoldOut => tip != Tip::Centre,
-            Aim::MakeFour | Aim::SetTrap | Aim::Win | Aim::Draw => true,
+#[derive(Clone, Copy)]
+enum Kind {
+    Theme(Tip),
+    /// Every winning column wins in this many moves.
+    Attack(i32),
+    /// Every wrong column loses within this many moves, and one takes that long.
+    Defence(i32),
+}
+
+impl Kind {
+    fn draw(grade: u8, chance: &mut Rng) -> Self {
+        if let Some(themes) = THEMES.get(usize::from(grade)) {
+            return Self::Theme(themes[chance.usize(..themes.len())]);
+        }
+        let moves = match grade {
+            ..=4 => 2,
+            5..=7 => 3,
+            8..=10 => 4,
+            _ => 5,
         };
-        if is_worthwhile && job.columns == answers {
-            return Some(pose(board.moves(), Some(tip), &job));
+        if chance.usize(..3) == 0 { Self::Defence(moves - 1) } else { Self::Attack(moves) }
+    }
+
+    /// Few enough to take in, and enough for the pattern to come up and its proof to be quick.
+    fn discs(self) -> RangeInclusive<usize> {
+        match self {
+            Self::Theme(Tip::Centre) => 2..=6,
+            Self::Theme(Tip::Block) => 5..=8,
+            Self::Theme(Tip::DoubleThreat) => 4..=10,
+            Self::Theme(Tip::Diagonal) => 10..=16,
+            Self::Theme(Tip::LandingSpace) => 28..=32,
+            Self::Attack(_) | Self::Defence(_) => 14..=24,
         }
     }
-    None
+}
+
+/// The same for the same `grade` and `seed`. Most of its columns are wrong, and it is never lost already.
+pub fn puzzle(solver: &mut Solver, grade: u8, seed: u64) -> Result<Puzzle, Cancelled> {
+    let mut chance = Rng::with_seed(seed);
+    let kind = Kind::draw(grade, &mut chance);
+    loop {
+        solver.cancel.check()?;
+        let board = random_board(chance.usize(kind.discs()), &mut chance);
+        let position = Position::from(&board);
+        let answers = match kind {
+            Kind::Theme(tip) => plain_answers(tip, position),
+            Kind::Attack(moves) => quickest_columns(solver, position, moves)?,
+            Kind::Defence(moves) => surviving_columns(solver, position, moves)?,
+        };
+        if answers.is_empty() || 2 * answers.len() >= position.moves().count() {
+            continue;
+        }
+        // What can be seen must be exactly what is right, or the puzzle would be unfair.
+        let verdict = solver.verdict(position)?;
+        if verdict == Verdict::Loss || keepers(solver, position, verdict)? != answers {
+            continue;
+        }
+        let (tip, task) = match kind {
+            Kind::Theme(tip) => (Some(tip), task(Job::of(solver, position)?.aim, Some(tip))),
+            Kind::Attack(moves) => {
+                let trap = quickest_win(solver, position, moves)?.and_then(|line| line.trap);
+                (trap.map(|trap| trap.shape.tip()), Puzzle::PLAIN_TASK.into())
+            }
+            Kind::Defence(_) => (None, Puzzle::PLAIN_TASK.into()),
+        };
+        return Ok(Puzzle { moves: board.moves().clone(), tip, task: task.into(), answers });
+    }
 }
 
 /// The puzzle of the position after `moves`, whose job is `job`.
 pub fn pose(moves: &[Column], tip: Option<Tip>, job: &Job) -> Puzzle {
-    let task = match (job.aim, tip) {
-        (Aim::MakeFour, Some(Tip::Diagonal)) => "Make four in a row. Look along the diagonals.",
-        (Aim::MakeFour, _) => "Make four in a row.",
-        (Aim::SetTrap, _) => "Find a move that wins next turn, whatever your opponent does.",
-        (_, Some(Tip::Block)) => "Your opponent is about to make four. Stop it.",
-        (_, Some(Tip::Diagonal)) => "Your opponent is about to make four. Look along the diagonals.",
-        (_, Some(Tip::Centre)) => "Find the column where your disc has the most ways to make four.",
-        (Aim::Win, _) => "You can win from here. Find a move that leads there, and watch out for traps.",
-        (_, Some(Tip::LandingSpace)) => "Find a safe column. Do not help your opponent up to a winning spot.",
-        (_, Some(Tip::DoubleThreat)) => "Your opponent is close to a double threat. Find a safe column.",
-        (Aim::Draw, _) => "Find a move that is good enough for a draw.",
-        (Aim::HoldOut | Aim::Delay(_), _) => "Find a move that keeps you in the game.",
-    };
-    let mut puzzle = Puzzle::default();
-    puzzle.moves = moves.iter().copied().collect();
-    puzzle.tip = tip;
-    puzzle.task = task.into();
-    puzzle.answers = job.columns.clone();
-    puzzle
-}
-
-/// Few enough to take in at a glance. The centre's positions are all in the book.
-fn discs_for(tip: Tip) -> Option<RangeInclusive<usize>> {
-    match tip {
-        Tip::Centre => Some(2..=6),
-        Tip::Block => Some(5..=8),
-        Tip::DoubleThreat => Some(4..=10),
-        Tip::Diagonal => Some(10..=16),
-        Tip::LandingSpace => Some(14..=18),
-        _ => None,
+    Puzzle {
+        moves: moves.iter().copied().collect(),
+        tip,
+        task: task(job.aim, tip).into(),
+        answers: job.columns.clone(),
     }
 }
 
-/// Random discs, none of which makes four. It stops early if there is no other move.
-fn random_board(discs: usize, chance: &mut fastrand::Rng) -> Board {
+/// What to look out for, and what to find.
+pub fn task(aim: Aim, tip: Option<Tip>) -> String {
+    let goal = match aim {
+        Aim::MakeFour => "Make four in a row.",
+        Aim::SetTrap => return "Find a column that wins in 2, whatever your opponent does.".into(),
+        Aim::Win => "Find a column that wins.",
+        Aim::Draw => "Find a column that draws.",
+        Aim::HoldOut | Aim::Delay(_) => "Every column loses with perfect play, so find one that lasts.",
+    };
+    let advice = match tip {
+        Some(Tip::Diagonal) if aim == Aim::MakeFour => "Look along the diagonals. ",
+        Some(Tip::Block | Tip::Diagonal) => {
+            let how = if tip == Some(Tip::Block) { "Stop it" } else { "Look along the diagonals" };
+            let caveat =
+                if aim.is_lost() { " Every column loses with perfect play, but one lasts longer." } else { "" };
+            return format!("Your opponent is about to make four. {how}.{caveat}");
+        }
+        Some(Tip::Centre) => "Think where a disc has the most ways to make four. ",
+        Some(Tip::LandingSpace) => "Mind what can land on top of a disc. ",
+        Some(Tip::DoubleThreat) => "Look out for double threats. ",
+        None => "",
+    };
+    format!("{advice}{goal}")
+}
+
+/// Random discs, none of which makes four. Only the last two may leave one to be made. It may stop early.
+fn random_board(discs: usize, chance: &mut Rng) -> Board {
     let mut board = Board::default();
-    for _ in 0..discs {
+    for left in (0..discs).rev() {
         let position = Position::from(&board);
-        let column = chance.choice(columns_of(position.landings() & !position.wins()));
+        let landings = if left < 2 { position.landings() } else { position.safe_landings(position.waiter_threats()) };
+        let column = chance.choice(columns_of(landings & !position.wins()));
         if column.is_none_or(|column| board.drop_disc(column).is_err()) {
             break;
         }
@@ -90,25 +136,43 @@ fn random_board(discs: usize, chance: &mut fastrand::Rng) -> Board {
 }
 
 /// The columns that `tip` alone points to, if the position shows that tip and nothing more urgent.
-fn plain_answers(tip: Tip, position: Position) -> Option<Vec<Column>> {
+fn plain_answers(tip: Tip, position: Position) -> Vec<Column> {
     let wins = position.wins();
     let urgent = position.urgent_threats();
     let is_quiet = wins == 0 && urgent == 0;
     let has_trap = traps(position).next().is_some();
-    let safe = position.safe_landings(position.waiter_threats());
     match tip {
-        Tip::Diagonal if urgent == 0 && lines_through(position.mover, wins).only_diagonal => Some(columns_of(wins)),
-        Tip::Block if wins == 0 && urgent != 0 && !has_trap => {
-            let is_straight = !lines_through(position.waiter(), urgent).only_diagonal;
-            is_straight.then(|| columns_of(urgent))
+        Tip::Diagonal if urgent == 0 && lines_through(position.mover, wins).only_diagonal => columns_of(wins),
+        Tip::Block if wins == 0 && !has_trap && !lines_through(position.waiter(), urgent).only_diagonal => {
+            columns_of(urgent)
         }
-        Tip::DoubleThreat if is_quiet && has_trap && traps(position).all(|trap| trap.shape == Shape::TwoColumns) => {
-            Some(columns_of(traps(position).fold(0, |landings, trap| landings | trap.landing)))
+        Tip::DoubleThreat if is_quiet && traps(position).all(|trap| trap.shape == Shape::TwoColumns) => {
+            columns_of(traps(position).fold(0, |landings, trap| landings | trap.landing))
         }
-        Tip::LandingSpace if is_quiet && !has_trap && (position.landings() & !safe).count_ones() >= 2 => {
-            Some(columns_of(safe))
-        }
-        Tip::Centre if is_quiet && !has_trap && traps(position.passed()).next().is_none() => Some(vec![Column::CENTRE]),
-        _ => None,
+        Tip::LandingSpace if is_quiet && !has_trap => columns_of(position.safe_landings(position.waiter_threats())),
+        Tip::Centre if is_quiet && !has_trap && traps(position.passed()).next().is_none() => vec![Column::CENTRE],
+        _ => Vec::new(),
     }
+}
+
+/// The columns that win in `moves`, if none is quicker and no block is forced.
+fn quickest_columns(solver: &mut Solver, position: Position, moves: i32) -> Result<Vec<Column>, Cancelled> {
+    let mut landings = 0;
+    if position.urgent_threats() == 0 && solver.discs_to_win(position, moves)? == Some(moves) {
+        for (_, landing) in position.moves() {
+            if solver.achieves(position, landing, position.score_of_win_in(moves))? {
+                landings |= landing;
+            }
+        }
+    }
+    Ok(columns_of(landings))
+}
+
+/// The columns that do not lose within `moves`, if another loses in just that many and there is no win to look for.
+fn surviving_columns(solver: &mut Solver, position: Position, moves: i32) -> Result<Vec<Column>, Cancelled> {
+    let losses = losses_within(solver, position, moves)?;
+    if !losses.contains(&Some(moves)) || solver.discs_to_win(position, FOLLOWABLE)?.is_some() {
+        return Ok(Vec::new());
+    }
+    Ok(columns_of(position.landings()).into_iter().filter(|column| losses[column.index()].is_none()).collect())
 }

@@ -2,7 +2,7 @@
 
 use four_protocol::{Column, MomentKind, Tip, Verdict};
 
-use super::job::SOON;
+use super::job::{FOLLOWABLE, SOON};
 use super::line::{Line, quickest_win, waiting_win};
 use super::patterns::{Lines, Trap, double_threat, lines_through};
 use super::story::Played;
@@ -12,8 +12,6 @@ use crate::solver::Solver;
 
 /// Later than this, a mistake is about particular lines, not about room for lines in general.
 const OPENING_DISCS: i32 = 14;
-/// The longest forced win, in the winner's discs, that a learner is asked to follow move by move.
-const FOLLOWABLE: i32 = 6;
 /// With fewer discs on the board, the longest defence takes too long to find.
 const PLAY_OUT_DISCS: i32 = 14;
 
@@ -28,11 +26,8 @@ pub struct Spot {
 }
 
 pub enum Reason {
-    /// `gaps` would have completed the player's own `lines`.
-    MissedFour {
-        gaps: u64,
-        lines: Lines,
-    },
+    /// The player could have completed these.
+    MissedFour(Lines),
     /// `gaps` complete the opponent's `lines`.
     MissedBlock {
         gaps: u64,
@@ -57,11 +52,11 @@ pub enum Reason {
 
 impl Reason {
     /// A reason that lies at most two of a player's discs ahead.
-    pub fn at_a_glance(played: Played) -> Option<Self> {
+    fn at_a_glance(played: Played) -> Option<Self> {
         let position = played.position;
         let wins = position.wins();
         if wins != 0 {
-            return Some(Self::MissedFour { gaps: wins, lines: lines_through(position.mover, wins) });
+            return Some(Self::MissedFour(lines_through(position.mover, wins)));
         }
         let open = position.urgent_threats() & !played.landing();
         if open != 0 {
@@ -78,7 +73,7 @@ impl Reason {
     }
 
     /// Only where the centre was among the `better` columns, and all of them are nearer to it than the one played.
-    pub fn centre(played: Played, better: &[Column]) -> Option<Self> {
+    fn centre(played: Played, better: &[Column]) -> Option<Self> {
         let distance = |column: Column| column.number().abs_diff(Column::CENTRE.number());
         let applies = played.position.discs() < OPENING_DISCS
             && better.contains(&Column::CENTRE)
@@ -88,7 +83,7 @@ impl Reason {
 
     pub fn kind(&self) -> MomentKind {
         match self {
-            Self::MissedFour { .. } => MomentKind::MissedFour,
+            Self::MissedFour(_) => MomentKind::MissedFour,
             Self::MissedBlock { .. } => MomentKind::MissedBlock,
             Self::LandingSpace(_) => MomentKind::LandingSpace,
             Self::MissedDoubleThreat(_) => MomentKind::MissedDoubleThreat,
@@ -103,10 +98,8 @@ impl Reason {
 
     pub fn tip(&self) -> Option<Tip> {
         match self {
-            Self::MissedFour { lines, .. } | Self::MissedBlock { lines, .. } if lines.only_diagonal => {
-                Some(Tip::Diagonal)
-            }
-            Self::MissedFour { .. } | Self::Deep => None,
+            Self::MissedFour(lines) | Self::MissedBlock { lines, .. } if lines.only_diagonal => Some(Tip::Diagonal),
+            Self::MissedFour(_) | Self::Deep => None,
             Self::MissedBlock { .. } => Some(Tip::Block),
             Self::LandingSpace(_) | Self::MissedWaitingWin(_) | Self::NoSafeMoves { .. } => Some(Tip::LandingSpace),
             Self::MissedDoubleThreat(_) | Self::AllowedDoubleThreat(_) => Some(Tip::DoubleThreat),
@@ -117,8 +110,9 @@ impl Reason {
 
     pub fn cells(&self) -> u64 {
         match self {
-            Self::MissedFour { lines, .. } | Self::MissedBlock { lines, .. } | Self::LandingSpace(lines) => lines.cells,
+            Self::MissedFour(lines) | Self::MissedBlock { lines, .. } | Self::LandingSpace(lines) => lines.cells,
             Self::MissedDoubleThreat(trap) | Self::AllowedDoubleThreat(trap) => trap.cells(),
+            Self::MissedWin(line) | Self::AllowedWin(line) if line.discs() > SOON => line.start,
             Self::MissedWin(line) | Self::MissedWaitingWin(line) | Self::AllowedWin(line) => line.start | line.four,
             Self::NoSafeMoves { cells, .. } | Self::Centre(cells) => *cells,
             Self::Deep => 0,
@@ -140,7 +134,12 @@ pub fn explain(solver: &mut Solver, played: Played, better: &[Column]) -> Result
     let unpunished = |reason| Explanation { reason, punishment: Line::default() };
 
     if let Some(reason) = Reason::at_a_glance(played) {
-        return Ok(Explanation { reason, punishment: quick.unwrap_or_default() });
+        let punishment = match reason {
+            // The move may have opened another four as well, of which the sentence does not speak.
+            Reason::MissedBlock { gaps, .. } => Line::at_once(next, gaps),
+            _ => quick.unwrap_or_default(),
+        };
+        return Ok(Explanation { reason, punishment });
     }
     if let Some(line) = quick {
         return Ok(punished_by(line, next));

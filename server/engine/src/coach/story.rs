@@ -50,19 +50,17 @@ impl Played {
     }
 }
 
-/// Visits the moves from the last to the first, so that each search finds what followed it in the table.
-pub fn walk_back(
-    solver: &mut Solver,
-    board: &Board,
-    mut visit: impl FnMut(&mut Solver, Played) -> Result<(), Cancelled>,
-) -> Result<(), Cancelled> {
+/// The moves in the order played. They are solved from the last, so that each search finds what followed it in the table.
+pub fn story(solver: &mut Solver, board: &Board) -> Result<Vec<Played>, Cancelled> {
+    let mut story = Vec::new();
     let mut earlier = board.clone();
     let mut achieved = opposite(solver.verdict(board.into())?);
     while let Some(column) = earlier.undo() {
         let position = Position::from(&earlier);
         let available = if achieved == Verdict::Win { achieved } else { solver.verdict(position)? };
-        visit(solver, Played { position, column, available, achieved })?;
+        story.push(Played { position, column, available, achieved });
         achieved = opposite(available);
     }
-    Ok(())
+    story.reverse();
+    Ok(story)
 }

@@ -1,12 +1,13 @@
 //! Judges a move that a learner tries, and answers it.
 
-use four_protocol::TriedMove;
+use four_protocol::{TriedMove, Verdict};
 use four_rules::{Board, Outcome, bits};
 
-use super::job::{Aim, Job};
+use super::job::{FOLLOWABLE, Job};
 use super::patterns::{Shape, Trap, lines_through};
 use super::reason::{Reason, explain};
 use super::story::Played;
+use super::values::{self, Resistance};
 use super::words::{describe_spot, name_columns};
 use crate::cancel::Cancelled;
 use crate::perfect;
@@ -22,22 +23,28 @@ pub fn judge_try(solver: &mut Solver, board: &Board) -> Result<Option<TriedMove>
     let played = Played { position, column, available: solver.verdict(position)?, achieved };
     let job = Job::of(solver, position)?;
 
-    let mut tried = TriedMove::default();
-    tried.moves = board.moves().clone();
-    tried.right = job.columns.contains(&column);
-    tried.too_late = matches!(job.aim, Aim::Delay(_));
-    let (text, cells) = if tried.right {
-        approve(played, job.aim)
-    } else {
+    let mut tried = TriedMove {
+        moves: board.moves().clone(),
+        right: achieved == Verdict::Win || job.columns.contains(&column),
+        lost: job.aim.is_lost(),
+        too_late: job.aim.is_too_late(),
+        ..TriedMove::default()
+    };
+    let (text, cells) = if !tried.right {
         let explanation = explain(solver, played, &job.columns)?;
         // The coach plays what its sentence says that it can.
         tried.answer = explanation.punishment.columns.first().copied();
-        (correct(&explanation.reason, played), explanation.reason.cells())
+        let text = format!("{} {}", correct(&explanation.reason), worth(solver, played)?);
+        (text, explanation.reason.cells())
+    } else if let Some(remark) = finish(played) {
+        remark
+    } else {
+        approve(solver, played)?
     };
     tried.text = text.into();
     tried.cells = bits::cells(cells).collect();
     if tried.answer.is_none() && board.outcome().is_none() {
-        tried.answer = perfect::plan(solver, played.next(), 0)?.map(|plan| plan.column);
+        tried.answer = perfect::choose(solver, played.next(), 0)?;
     }
     record_outcome(&mut tried, board);
     Ok(Some(tried))
@@ -53,45 +60,77 @@ fn record_outcome(tried: &mut TriedMove, board: &Board) {
     }
 }
 
-/// The sentence and the cells for a try that does the job.
-fn approve(played: Played, aim: Aim) -> (String, u64) {
+/// The sentence and the cells for a right try that ends the round, or is the quickest way to make that certain.
+fn finish(played: Played) -> Option<(String, u64)> {
     let (position, landing) = (played.position, played.landing());
-    if aim == Aim::MakeFour {
-        return ("Yes! You made four in a row.".into(), lines_through(position.mover, landing).cells);
+    if position.wins() & landing != 0 {
+        return Some(("Yes! You made four in a row.".into(), lines_through(position.mover, landing).cells));
     }
     if played.next().landings() == 0 {
-        return ("You filled the board. It is a draw.".into(), landing);
+        return Some(("You filled the board. It is a draw.".into(), landing));
     }
-    if let Some(trap) = Trap::set_by(position, played.column) {
-        let columns = name_columns(trap.gaps);
-        let text = match trap.shape {
-            Shape::TwoColumns => format!("Yes! You can win in {columns}, and the coach can block only one."),
-            Shape::Stacked => format!("Yes! The coach must block {columns}, and then you win on top."),
-            Shape::NoSafeMove => "Yes! Wherever the coach drops, you win on top.".into(),
-        };
-        return (text, trap.cells());
+    if position.wins() != 0 {
+        return None;
     }
-    let outlook = match aim {
-        Aim::MakeFour | Aim::SetTrap | Aim::Win => "You can win from here.".into(),
-        Aim::Draw => "You can get a draw from here.".into(),
-        Aim::HoldOut => "You are safe for now.".into(),
-        Aim::Delay(1) => "But it is too late: the coach can still make four.".into(),
-        Aim::Delay(discs) => format!("Nothing lasts longer, but the coach can still win in {discs} moves."),
+    let trap = Trap::set_by(position, played.column)?;
+    let columns = name_columns(trap.gaps);
+    let text = match trap.shape {
+        Shape::TwoColumns => format!("Yes! You can win in {columns}, and the coach can block only one."),
+        Shape::Stacked => format!("Yes! The coach must block {columns}, and then you win on top."),
+        Shape::NoSafeMove => "Yes! Wherever the coach drops, you win on top.".into(),
     };
-    if position.urgent_threats() & landing != 0 {
-        return (format!("Good block! {outlook}"), lines_through(position.waiter(), landing).cells);
+    Some((text, trap.cells()))
+}
+
+/// The sentence and the cells for any other right try.
+fn approve(solver: &mut Solver, played: Played) -> Result<(String, u64), Cancelled> {
+    let (position, landing) = (played.position, played.landing());
+    if played.achieved == Verdict::Win
+        && let Some(fewest) = solver.discs_to_win(position, FOLLOWABLE)?
+        && !solver.achieves(position, landing, position.score_of_win_in(fewest))?
+    {
+        let value = values::quick_one(solver, position, landing, Verdict::Win)?;
+        let how_soon = value.moves.map(|moves| format!(", in {moves}")).unwrap_or_default();
+        let text = format!(
+            "Column {} wins too{how_soon}{}, and there is a quicker way.",
+            played.column,
+            values::caveat(value)
+        );
+        return Ok((text, landing));
     }
-    let opening = if matches!(aim, Aim::Delay(_)) { "You did what you could." } else { "Good move!" };
-    (format!("{opening} {outlook}"), landing)
+    let blocks = position.urgent_threats() & landing != 0;
+    let opening = match (played.achieved, blocks) {
+        (Verdict::Loss, true) => "You blocked. ",
+        (Verdict::Loss, false) => "",
+        (_, true) => "Good block! ",
+        (_, false) => "Good move! ",
+    };
+    let cells = if blocks { lines_through(position.waiter(), landing).cells } else { landing };
+    Ok((format!("{opening}{}", worth(solver, played)?), cells))
+}
+
+/// What the try is worth. Where every column loses it says so, and which lasts longest.
+fn worth(solver: &mut Solver, played: Played) -> Result<String, Cancelled> {
+    let Played { position, column, available, achieved } = played;
+    if available != Verdict::Loss {
+        let value = values::quick_one(solver, position, played.landing(), achieved)?;
+        return Ok(values::say_with_caveat(&[column], value));
+    }
+    let resistance = Resistance::of(solver, position)?;
+    if resistance.columns.contains(&column) {
+        return Ok(resistance.say());
+    }
+    let value = values::of_score(position, -solver.score(played.next())?);
+    Ok(format!("{} {}", values::say(&[column], value), resistance.say()))
 }
 
 /// Says what is wrong with a try. Where it can, it leaves the right column for the learner to find.
-fn correct(reason: &Reason, played: Played) -> String {
+fn correct(reason: &Reason) -> String {
     match reason {
-        Reason::MissedFour { lines, .. } if lines.only_diagonal => {
+        Reason::MissedFour(lines) if lines.only_diagonal => {
             "Look along the diagonals: you could have made four right away.".into()
         }
-        Reason::MissedFour { .. } => "Look again: you could have made four right away.".into(),
+        Reason::MissedFour(_) => "Look again: you could have made four right away.".into(),
         Reason::MissedBlock { gaps, .. } => {
             format!("You did not block, so the coach can make four in {}.", name_columns(*gaps))
         }
@@ -100,19 +139,15 @@ fn correct(reason: &Reason, played: Played) -> String {
         Reason::AllowedDoubleThreat(trap) => {
             format!("Careful: column {} gives the coach two winning spots, and you cannot stop both.", trap.column)
         }
-        Reason::MissedWin(line) => format!("Look again: you had a sure win in {} moves.", line.discs()),
+        Reason::MissedWin(line) => format!("Look again: another column {}.", line.value(Verdict::Win)),
         Reason::AllowedWin(line) => {
-            let start = name_columns(line.start);
-            format!("Careful: the coach can start in {start} and win in {} moves, whatever you do.", line.discs())
+            format!("Careful: the coach has a trap that starts in {}.", name_columns(line.start))
         }
         Reason::MissedWaitingWin(_) => "Look again: you could have made the coach run out of safe moves.".into(),
         Reason::NoSafeMoves { spot, .. } => {
             format!("You will run out of safe moves. {}", describe_spot(*spot, "The coach", "you"))
         }
         Reason::Centre(_) => "Try nearer the middle, where your disc has the most ways to make four.".into(),
-        Reason::Deep => format!(
-            "Close! You are safe for now, but there is a better column than {}. Only a computer can look far enough ahead to see why.",
-            played.column
-        ),
+        Reason::Deep => "There is a better column, though the reason lies far ahead.".into(),
     }
 }

@@ -12,6 +12,14 @@ pub struct Bounds {
 impl Bounds {
     pub const UNKNOWN: Self = Self { lower: -64, upper: 64 };
 
+    pub fn exactly(score: i32) -> Self {
+        Self { lower: score, upper: score }
+    }
+
+    pub fn is_exact(self) -> bool {
+        self.lower == self.upper
+    }
+
     /// For a position of `discs` discs in which neither of the next two can win.
     #[inline(always)]
     pub fn unless_evident(discs: i32) -> Self {
@@ -39,7 +47,7 @@ impl From<Verdict> for Bounds {
     fn from(verdict: Verdict) -> Self {
         match verdict {
             Verdict::Loss => Self::proven(0, false),
-            Verdict::Draw => Self { lower: 0, upper: 0 },
+            Verdict::Draw => Self::exactly(0),
             Verdict::Win => Self::proven(1, true),
         }
     }

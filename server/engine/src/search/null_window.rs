@@ -58,7 +58,7 @@ impl<'a> Search<'a> {
     /// Answers from the table, which may have learnt something since the parent looked, or else adds the answer to it.
     #[inline(always)]
     fn visit(&mut self, node: Node, hash: u64, goal: i32) -> Result<bool, Stopped> {
-        let place = self.tools.table.place(hash);
+        let place = self.tools.table.part(node.position.discs()).place(hash);
         if let Some(reached) = place.bounds().settle(goal) {
             return Ok(reached);
         }
@@ -77,7 +77,8 @@ impl<'a> Search<'a> {
             self.poll()?;
         }
         let Node { position, safe_landings, .. } = node;
-        let (table, discs) = (self.tools.table, position.discs());
+        let discs = position.discs();
+        let table = self.tools.table.part(discs + 1);
         let first_player = discs % 2 == 0;
         let lanes = |count| Lanes::<WIDE>::new(count, safe_landings);
 
@@ -170,7 +171,7 @@ impl<'a> Search<'a> {
 
     #[cold]
     fn booked(&self, position: Position) -> Bounds {
-        self.tools.book.verdict(position).map_or(Bounds::UNKNOWN, Bounds::from)
+        self.tools.book.bounds(position)
     }
 
     #[cold]
@@ -207,6 +208,11 @@ impl Expand for Search<'_> {
             node = Node::new(node.position.after(node.safe_landings));
             goal = 1 - goal;
             same_mover = !same_mover;
+            if discs < Book::MAX_DISCS
+                && let Some(reached) = self.booked(node.position).settle(goal)
+            {
+                return Ok(reached == same_mover);
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::bounds::Bounds;
 use super::cpu::{self, Bucket, Memory};
 use crate::cancel::{Cancel, Cancelled};
+use crate::position::Position;
 
 const KEY_BITS: u32 = 49;
 /// A slot keeps this much of the hash. Its bucket implies the rest, so a match is never a false one.
@@ -15,6 +16,10 @@ const TAG_BITS: u32 = 40;
 /// As a fraction of 2^49. It is odd, so multiplying by it loses nothing.
 const GOLDEN_RATIO: u64 = (0x9e37_79b9_7f4a_7c15 >> (64 - KEY_BITS)) | 1;
 const BUCKETS_IN_A_HUGE_PAGE: usize = (2 << 20) / size_of::<Bucket>();
+/// Positions with more discs are most of a search, and cheaper to search again than to fetch from main memory. So they
+/// have a part of the table to themselves, which is small enough to stay in the processor's cache.
+const EARLY_DISCS: i32 = 20;
+const LATE_BUCKETS: usize = (1 << 20) / size_of::<Bucket>();
 
 /// A bucket's first slot keeps the costliest entry, and its second the latest.
 pub struct Table {
@@ -68,32 +73,57 @@ impl Table {
     }
 
     pub fn clear(&mut self) {
-        self.slots().0.iter().flatten().for_each(|slot| slot.store(0, Relaxed));
+        self.buckets().iter().flatten().for_each(|slot| slot.store(0, Relaxed));
+    }
+
+    /// What the table holds on a position, and about how many nodes the longest search of it took.
+    pub fn proven(&self, position: Position) -> (Bounds, u64) {
+        let slot = self.slots().part(position.discs()).place(hash(position.key())).slot();
+        (slot.bounds(), 1 << slot.work())
     }
 
     /// The first touch of a huge page can take milliseconds, and one node of a search may touch seven. Here a cancel
     /// waits for only one.
     pub(crate) fn slots_for_search(&self, cancel: &Cancel) -> Result<Slots<'_>, Cancelled> {
-        let slots = self.slots();
-        while let Some([first, _]) = slots.0.get(self.touched_pages.load(Relaxed) * BUCKETS_IN_A_HUGE_PAGE) {
+        while let Some([first, _]) = self.buckets().get(self.touched_pages.load(Relaxed) * BUCKETS_IN_A_HUGE_PAGE) {
             cancel.check()?;
             first.store(0, Relaxed);
             self.touched_pages.fetch_add(1, Relaxed);
         }
-        Ok(slots)
+        Ok(self.slots())
+    }
+
+    fn slots(&self) -> Slots<'_> {
+        let buckets = self.buckets();
+        let (late, early) = buckets.split_at(LATE_BUCKETS.min(buckets.len() / 2));
+        Slots { early: Part(early), late: Part(late) }
     }
 
     /// Allocates the table on first use.
-    pub(crate) fn slots(&self) -> Slots<'_> {
-        Slots(self.memory.get_or_init(|| Memory::zeroed(self.mib)).buckets())
+    fn buckets(&self) -> &[Bucket] {
+        self.memory.get_or_init(|| Memory::zeroed(self.mib)).buckets()
     }
 }
 
 /// An allocated table.
 #[derive(Clone, Copy)]
-pub struct Slots<'a>(&'a [Bucket]);
+pub struct Slots<'a> {
+    early: Part<'a>,
+    late: Part<'a>,
+}
 
 impl<'a> Slots<'a> {
+    /// The part for positions with that many discs.
+    #[inline(always)]
+    pub fn part(self, discs: i32) -> Part<'a> {
+        select_unpredictable(discs <= EARLY_DISCS, self.early, self.late)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Part<'a>(&'a [Bucket]);
+
+impl<'a> Part<'a> {
     #[inline(always)]
     pub fn place(self, hash: u64) -> Place<'a> {
         Place { bucket: &self.0[((u128::from(hash) * self.0.len() as u128) >> 64) as usize], hash }
@@ -115,9 +145,7 @@ impl Place<'_> {
 
     #[inline(always)]
     pub fn bounds(self) -> Bounds {
-        let [costly, latest] = self.slots();
-        let other = select_unpredictable(latest.holds(self.hash), latest, Slot(0));
-        select_unpredictable(costly.holds(self.hash), costly, other).bounds()
+        self.slot().bounds()
     }
 
     /// Adds what a search of `nodes` nodes has proven. A race may lose an entry, but never tears one.
@@ -136,6 +164,14 @@ impl Place<'_> {
         }
     }
 
+    /// The position's slot, or an empty one.
+    #[inline(always)]
+    fn slot(self) -> Slot {
+        let [costly, latest] = self.slots();
+        let other = select_unpredictable(latest.holds(self.hash), latest, Slot(0));
+        select_unpredictable(costly.holds(self.hash), costly, other)
+    }
+
     #[inline(always)]
     fn slots(self) -> [Slot; 2] {
         [Slot(self.bucket[0].load(Relaxed)), Slot(self.bucket[1].load(Relaxed))]
@@ -149,7 +185,7 @@ mod tests {
     #[test]
     fn bounds_on_one_position_add_up() {
         let table = Table::new(1);
-        let place = table.slots().place(hash(12345));
+        let place = table.slots().early.place(hash(12345));
         assert_eq!(place.bounds(), Bounds::UNKNOWN);
         place.record(Bounds::proven(-3, true), 1);
         place.record(Bounds::proven(5, false), 1);
@@ -159,7 +195,7 @@ mod tests {
     #[test]
     fn a_flood_of_cheap_entries_neither_evicts_a_costly_one_nor_answers_for_others() {
         let (table, mut chance) = (Table::new(1), fastrand::Rng::with_seed(1));
-        let place = |key| table.slots().place(hash(key));
+        let place = |key| table.slots().early.place(hash(key));
         place(1).record(Bounds::proven(7, true), 1000);
         for _ in 0..1_000_000 {
             let key = chance.u64(2..1 << KEY_BITS);
@@ -177,12 +213,12 @@ mod tests {
         cancelled.cancel();
         assert!(table.slots_for_search(&cancelled).is_err());
         // The hash 0 belongs in the first bucket, which setting up writes to.
-        table.slots_for_search(&never).unwrap().place(0).record(Bounds::proven(7, true), 1);
-        assert_eq!(table.slots_for_search(&never).unwrap().place(0).bounds().lower, 7);
+        table.slots_for_search(&never).unwrap().late.place(0).record(Bounds::proven(7, true), 1);
+        assert_eq!(table.slots_for_search(&never).unwrap().late.place(0).bounds().lower, 7);
     }
 
     #[test]
     fn an_impossible_size_gives_a_smaller_table() {
-        assert!(!Table::new(usize::MAX).slots().0.is_empty());
+        assert!(!Table::new(usize::MAX).buckets().is_empty());
     }
 }

@@ -1,16 +1,20 @@
 //! Seeded positions and rounds, for the tests, the benchmarks and the tuner.
 #![allow(dead_code, reason = "each user takes a different part")]
 
-use four_engine::{Cancel, Engine, Settings};
-use four_protocol::{Cell, Column, Level, Moves, Player};
+use four_engine::{Cancel, Engine, Round, Settings};
+use four_protocol::{Cell, Column, Moves, Player, Strength};
 use four_rules::{Board, Outcome};
 
 pub fn board(moves: &str) -> Board {
     Board::replay(&moves.parse::<Moves>().unwrap()).unwrap()
 }
 
-pub fn level(number: u8) -> Level {
-    Level::new(number).unwrap()
+pub fn ann_against_bob(board: &Board) -> Round {
+    Round { names: ["Ann".into(), "Bob".into()], ..Round::of(board.clone()) }
+}
+
+pub fn level(number: u8) -> Strength {
+    Strength::of_level(number)
 }
 
 pub fn engine() -> Engine {
@@ -18,11 +22,7 @@ pub fn engine() -> Engine {
 }
 
 pub fn engine_with(table_mib: usize, threads: usize, book: bool) -> Engine {
-    let mut settings = Settings::default();
-    settings.table_mib = table_mib;
-    settings.threads = threads;
-    settings.book = book;
-    Engine::new(settings)
+    Engine::new(Settings { table_mib, threads, book })
 }
 
 pub fn after(board: &Board, column: Column) -> Option<Board> {
@@ -87,9 +87,9 @@ pub fn casual_round(engine: &mut Engine, seed: u64) -> Board {
     let mut chance = fastrand::Rng::with_seed(seed);
     let mut board = Board::default();
     while board.outcome().is_none() {
-        let column = match Level::new(strengths[board.turn().index()] as u8) {
-            Some(level) => engine.choose(&board, level, seed, &Cancel::default()).unwrap(),
-            None => {
+        let column = match strengths[board.turn().index()] as u8 {
+            number @ 1.. => engine.choose(&board, level(number), seed, &Cancel::default()).unwrap(),
+            0 => {
                 let four = children(&board).find(|(_, next)| is_won(next)).filter(|_| chance.bool());
                 four.or_else(|| chance.choice(children(&board).collect::<Vec<_>>())).map(|(column, _)| column)
             }

@@ -1,0 +1,170 @@
+//! The board. Everything that colour says here, a shape says too.
+
+use four_protocol::{Cell, Column, Player, ROWS, Row, Value, Verdict};
+use ratatui::layout::{Position, Rect};
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span};
+
+use super::canvas::Canvas;
+use super::geometry::below;
+use super::layout::Layout;
+use super::picture::{Look, Mark, Picture};
+use super::shapes::{Disc, draw_shape};
+use super::theme::{
+    AIMED_BOARD, BOARD, CAUTION, DISCS, FAINT_DISCS, GOOD, HOLE, Ink, LIGHT, MUTED, NEUTRAL, NOTE, PALE, colour, disc,
+};
+use crate::full_screen::Spot;
+
+pub fn draw_board(canvas: &mut Canvas, layout: &Layout, picture: &Picture) {
+    draw_board_in(canvas, layout.board, layout.disc, picture);
+}
+
+pub fn draw_board_in(canvas: &mut Canvas, area: Rect, disc: &Disc, picture: &Picture) {
+    let size = disc.size();
+    canvas.buffer.set_style(area, canvas.theme.style(LIGHT, BOARD));
+    for column in Column::all() {
+        let strip = Rect { x: area.x + 1 + column.index() as u16 * disc.pitch, width: size.width, ..area };
+        let paper = if picture.is_aimed_at(column) { AIMED_BOARD } else { BOARD };
+        canvas.spots.push((Rect { width: disc.pitch, ..strip }, Spot::Column(column)));
+        canvas.buffer.set_style(strip, canvas.theme.style(LIGHT, paper));
+        draw_number(canvas, strip, picture, column);
+        for row in Row::all() {
+            let y = area.y + 1 + (ROWS - 1 - row.index()) as u16 * size.height;
+            let place = Rect { y, height: size.height, ..strip };
+            draw_cell(canvas, place, disc, picture.look(Cell { column, row }), paper);
+            if picture.grid.landing(column) == Some(Cell { column, row })
+                && let Some(value) = picture.values[column.index()]
+            {
+                draw_value(canvas, place, value);
+            }
+        }
+    }
+}
+
+/// Hollow arrows beside it show where others aim.
+fn draw_number(canvas: &mut Canvas, strip: Rect, picture: &Picture, column: Column) {
+    let theme = canvas.theme;
+    let number = match picture.aim {
+        _ if picture.recommended.contains(&column) => {
+            Span::styled(format!("[{column}]"), theme.label(HOLE, GOOD)).bold()
+        }
+        Some((aimed, _)) if aimed == column => {
+            Span::styled(format!(" {column} "), theme.label(LIGHT, AIMED_BOARD)).bold()
+        }
+        _ => Span::raw(format!(" {column} ")).fg(theme.colour(PALE)),
+    };
+    canvas.line(strip, Line::from(number).centered());
+    let middle = strip.x + strip.width / 2;
+    let reach = (strip.width / 2).min(2);
+    for (player, x) in Player::all().zip([middle - reach, middle + reach]) {
+        if picture.others_aims[player.index()] == Some(column) {
+            let ink = DISCS[colour(player, picture.swapped).index()];
+            canvas.put(x, strip.y, '▽', theme.style(ink, HOLE).bold());
+        }
+    }
+}
+
+/// What a disc in this hole would lead to.
+fn draw_value(canvas: &mut Canvas, place: Rect, value: Value) {
+    let (sign, ink) = match value.verdict {
+        Verdict::Win => ('+', GOOD),
+        Verdict::Draw => ('=', NEUTRAL),
+        Verdict::Loss => ('-', CAUTION),
+    };
+    let moves = value.moves.map(|moves| moves.to_string()).unwrap_or_default();
+    let verb = Value { moves: None, ..value }.to_string();
+    let rows = if place.width > 5 {
+        [verb].into_iter().chain(value.moves.map(|_| format!("{moves:^3}"))).collect()
+    } else {
+        vec![format!("{sign}{moves}")]
+    };
+    let style = canvas.theme.style(ink, HOLE).bold().not_reversed();
+    let first_row = below(place, centre_of(place).y - place.y);
+    rows.into_iter().fold(first_row, |rest, text| canvas.line(rest, Line::from(Span::styled(text, style)).centered()));
+}
+
+fn centre_of(place: Rect) -> Position {
+    Position::new(place.x + place.width / 2, place.y + (place.height - 1) / 2)
+}
+
+fn symbol_of(mark: Mark) -> Option<char> {
+    match mark {
+        Mark::Winning => Some('★'),
+        Mark::Doomed => Some('×'),
+        Mark::Last => Some('◆'),
+        Mark::Landing(_) => Some('▼'),
+        Mark::Sent(_) => Some('…'),
+        Mark::Numbered(number) => char::from_digit(u32::from(number) % 10, 10),
+        Mark::Noted => None,
+    }
+}
+
+/// The colour behind a marked disc, and what stands beside it where there are no colours.
+fn outline_of(mark: Option<Mark>) -> Option<(Ink, [char; 2])> {
+    match mark? {
+        Mark::Winning => Some((LIGHT, ['[', ']'])),
+        Mark::Doomed => Some((NOTE, ['×', '×'])),
+        Mark::Noted => Some((NOTE, ['>', '<'])),
+        Mark::Last | Mark::Landing(_) | Mark::Sent(_) | Mark::Numbered(_) => None,
+    }
+}
+
+pub fn draw_cell(canvas: &mut Canvas, place: Rect, disc: &Disc, look: Look, paper: Ink) {
+    let (theme, centre) = (canvas.theme, centre_of(place));
+    let outline = outline_of(look.mark);
+    if place.height == 1 {
+        return draw_tiny_cell(canvas, centre, look, paper);
+    }
+    let paper = outline.map_or(paper, |(ink, _)| ink);
+    let body = match (look.colour, look.mark) {
+        (Some(colour), _) => DISCS[colour.index()],
+        (None, Some(Mark::Sent(colour))) => FAINT_DISCS[colour.index()],
+        (None, _) => HOLE,
+    };
+    if look.colour.is_some() || theme.has_colour() {
+        draw_shape(canvas, centre, disc.shape, theme.style(body, paper));
+    } else {
+        canvas.put(centre.x, centre.y, '·', theme.style(LIGHT, paper));
+    }
+    let is_ring = look.colour == Some(Player::TWO);
+    if is_ring {
+        draw_shape(canvas, centre, disc.core, theme.label(HOLE, body));
+    }
+    if let Some(symbol) = look.mark.and_then(symbol_of) {
+        let style = match (look.colour, look.mark) {
+            (None, Some(Mark::Landing(colour))) => theme.style(DISCS[colour.index()], HOLE),
+            (None, _) => theme.style(LIGHT, body),
+            _ if is_ring && disc.has_open_core() => theme.style(LIGHT, HOLE),
+            _ => theme.label(if is_ring { HOLE } else { LIGHT }, body),
+        };
+        canvas.put(centre.x, centre.y, symbol, style.bold());
+    }
+    if let Some((_, [left, right])) = outline
+        && !theme.has_colour()
+    {
+        canvas.put(place.left(), centre.y, left, theme.style(LIGHT, HOLE).bold());
+        canvas.put(place.right() - 1, centre.y, right, theme.style(LIGHT, HOLE).bold());
+    }
+}
+
+/// A mark stands beside the disc, which has no room for one.
+fn draw_tiny_cell(canvas: &mut Canvas, centre: Position, look: Look, paper: Ink) {
+    let theme = canvas.theme;
+    let (middle, ink) = match (look.colour, look.mark) {
+        (Some(colour), Some(Mark::Winning)) => ('★', DISCS[colour.index()]),
+        (Some(colour), _) => (disc(colour), DISCS[colour.index()]),
+        (None, Some(Mark::Landing(colour))) => ('▼', DISCS[colour.index()]),
+        (None, Some(Mark::Sent(colour))) => ('…', DISCS[colour.index()]),
+        (None, _) => ('·', MUTED),
+    };
+    let (side_ink, [left, right]) = outline_of(look.mark).unwrap_or(match look.mark {
+        Some(Mark::Last) => (LIGHT, ['(', ')']),
+        Some(mark @ Mark::Numbered(_)) => (LIGHT, [' ', symbol_of(mark).unwrap_or(' ')]),
+        _ => (LIGHT, [' ', ' ']),
+    });
+    // Red on blue is hard to read in a single character.
+    let paper = if paper == BOARD { HOLE } else { paper };
+    canvas.put(centre.x - 1, centre.y, left, theme.style(side_ink, paper).bold());
+    canvas.put(centre.x, centre.y, middle, theme.style(ink, paper).bold());
+    canvas.put(centre.x + 1, centre.y, right, theme.style(side_ink, paper).bold());
+}

@@ -1,0 +1,145 @@
+//! One frame, and what the pointer would hit on it.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect, Size};
+use ratatui::style::{Color, Modifier, Style, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Clear, Widget};
+
+use super::geometry::{below, right_of, rows_for, width_of, wrap};
+use super::theme::Theme;
+use crate::full_screen::{KeyHint, Spot, key_named};
+
+const SMALLEST: Size = Size::new(40, 14);
+const BETWEEN_KEYS: u16 = 3;
+
+#[derive(Clone, PartialEq)]
+pub struct Canvas {
+    pub buffer: Buffer,
+    /// Set while text is being typed.
+    pub cursor: Option<Position>,
+    /// The keys that Tab lists, on a screen that has no menu of its own.
+    pub menu: Vec<KeyHint>,
+    pub(super) spots: Vec<(Rect, Spot)>,
+    pub(super) theme: Theme,
+}
+
+impl Canvas {
+    pub fn paint(area: Rect, theme: Theme, draw: impl FnOnce(&mut Self)) -> Self {
+        let mut canvas = Self { buffer: Buffer::empty(area), cursor: None, menu: Vec::new(), spots: Vec::new(), theme };
+        if canvas.is_too_small() {
+            canvas.paragraph(area, "Enlarge the window to 40x14 to go on. Ctrl-C quits.", Style::new());
+        } else {
+            draw(&mut canvas);
+        }
+        for cell in &mut canvas.buffer.content {
+            if let Some(symbol) = theme.stand_in_for(cell.symbol()) {
+                cell.set_char(symbol);
+            }
+            // Terminals with 16 colours show bold black as grey.
+            if cell.fg == Color::Black {
+                cell.modifier.remove(Modifier::BOLD);
+            }
+        }
+        canvas
+    }
+
+    pub fn is_too_small(&self) -> bool {
+        self.area().width < SMALLEST.width || self.area().height < SMALLEST.height
+    }
+
+    pub fn spot_at(&self, position: Position) -> Option<Spot> {
+        self.spots.iter().rfind(|(area, _)| area.contains(position)).map(|&(_, spot)| spot)
+    }
+
+    pub(super) fn area(&self) -> Rect {
+        self.buffer.area
+    }
+
+    pub(super) fn put(&mut self, x: u16, y: u16, symbol: char, style: Style) {
+        if let Some(cell) = self.buffer.cell_mut((x, y)) {
+            cell.reset();
+            cell.set_char(symbol).set_style(style);
+        }
+    }
+
+    /// Makes room for something that lies on top. What it covers can no longer be clicked.
+    pub(super) fn clear(&mut self, area: Rect) {
+        Clear.render(area, &mut self.buffer);
+        self.spots.retain(|(spot, _)| !spot.intersects(area));
+    }
+
+    /// Writes one line, cut to fit, and returns the rows below it.
+    pub(super) fn line<'a>(&mut self, area: Rect, line: impl Into<Line<'a>>) -> Rect {
+        let line: Line = line.into();
+        let row = Rect { height: area.height.min(1), ..area };
+        let is_cut = line.width() > row.width.into() && !row.is_empty();
+        line.render(row, &mut self.buffer);
+        if let Some(last) = self.buffer.cell_mut((row.right().saturating_sub(1), row.y)).filter(|_| is_cut) {
+            last.set_char('…');
+        }
+        below(area, 1)
+    }
+
+    /// Writes at both ends of a row, and returns the rows below it. The left gives way.
+    pub(super) fn ends<'a>(&mut self, area: Rect, left: impl Into<Line<'a>>, right: Span<'a>) -> Rect {
+        let room = area.width.saturating_sub(right.width() as u16);
+        self.line(Rect { width: room.saturating_sub(u16::from(room < area.width)), ..area }, left);
+        self.line(right_of(area, room), right);
+        below(area, 1)
+    }
+
+    /// Writes wrapped text, and returns the rows below it.
+    pub(super) fn paragraph(&mut self, area: Rect, text: &str, style: Style) -> Rect {
+        let mut lines = wrap(text, area.width);
+        if let Some(last) = usize::from(area.height).checked_sub(1).filter(|&last| last + 1 < lines.len()) {
+            lines[last] = lines[last..].join(" ");
+        }
+        lines.into_iter().fold(area, |rest, line| self.line(rest, Span::styled(line, style)))
+    }
+
+    /// Half a sentence is worse than none.
+    pub(super) fn paragraph_if_it_fits(&mut self, area: Rect, text: &str, style: Style) -> Rect {
+        if rows_for(text, area.width) <= area.height { self.paragraph(area, text, style) } else { area }
+    }
+
+    pub(super) fn keys_width(&self, keys: &[KeyHint]) -> u16 {
+        let width =
+            |&(key, action): &KeyHint| width_of(self.theme.key_label(key)) + 1 + width_of(action) + BETWEEN_KEYS;
+        keys.iter().map(width).sum::<u16>().saturating_sub(BETWEEN_KEYS)
+    }
+
+    /// The later ones go first, but the first one and the ways out stay longest.
+    pub(super) fn keys_within(&self, keys: &[KeyHint], width: u16) -> Vec<KeyHint> {
+        let mut shown = keys.to_vec();
+        while shown.len() > 1 && self.keys_width(&shown) > width {
+            let spare = shown[1..].iter().rposition(|(key, _)| !["Esc", "Tab", "q"].contains(key));
+            shown.remove(spare.map_or(shown.len() - 1, |place| place + 1));
+        }
+        shown
+    }
+
+    /// One row of clickable keys.
+    pub(super) fn keys(&mut self, area: Rect, keys: &[KeyHint]) {
+        self.key_row(area, keys, Style::new().dim());
+    }
+
+    /// The same for keys that ask to be pressed.
+    pub(super) fn answers(&mut self, area: Rect, keys: &[KeyHint]) {
+        self.key_row(area, keys, Style::new());
+    }
+
+    fn key_row(&mut self, area: Rect, keys: &[KeyHint], action_style: Style) {
+        let mut rest = area;
+        for hint @ (key, action) in self.keys_within(keys, area.width) {
+            let place = Rect { width: self.keys_width(&[hint]), height: 1, ..rest }.intersection(rest);
+            self.line(place, vec![self.theme.key_label(key).bold(), " ".into(), Span::styled(action, action_style)]);
+            self.spots.extend(key_named(key).map(|key| (place, Spot::Key(key))));
+            rest = right_of(rest, place.width + BETWEEN_KEYS);
+        }
+    }
+
+    pub(super) fn offer_menu(&mut self, keys: &[KeyHint]) {
+        self.menu = keys.to_vec();
+    }
+}

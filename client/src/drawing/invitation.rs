@@ -1,0 +1,87 @@
+//! What a host sees while waiting: how a friend or a phone joins.
+
+use ratatui::layout::Rect;
+use ratatui::style::{Style, Stylize};
+
+use super::canvas::Canvas;
+use super::footer::Banner;
+use super::frame::{FRAME_WIDTH, draw_frame};
+use super::geometry::{below, centred, right_of, rows_for, width_of};
+use super::messages;
+use super::qr::qr_rows;
+use crate::full_screen::{GameScreen, KeyHint};
+use crate::invitation::Invitation;
+use crate::text::grammar::list;
+use crate::text::hosts;
+
+const KEYS: [KeyHint; 5] = [("Esc", "board"), ("t", "tables"), ("?", "help"), ("Tab", "menu"), ("q", "quit")];
+const USUAL_WIDTH: u16 = 84;
+const LABEL_WIDTH: u16 = 10;
+/// Narrower than this, the text beside the QR code is not worth reading.
+const LEAST_TEXT_WIDTH: u16 = 22;
+
+pub fn draw_invitation(canvas: &mut Canvas, room: Rect, game: &GameScreen, invitation: &Invitation, status: &Banner) {
+    let qr = qr_rows(canvas.theme, invitation);
+    let (qr_width, qr_height) = (qr.first().map_or(0, Vec::len) as u16, qr.len() as u16);
+    let is_loud = status.answers.is_some();
+    let mut rest = draw_frame(
+        canvas,
+        centred(room, USUAL_WIDTH.max(width_of(&invitation.command) + LABEL_WIDTH + FRAME_WIDTH), qr_height + 7),
+        "Invite a friend",
+        if is_loud { &[] } else { &KEYS },
+    );
+
+    // The command is never broken for the sake of a label.
+    let indent = if width_of(&invitation.command) + LABEL_WIDTH <= rest.width { LABEL_WIDTH } else { 0 };
+    let url = url_within(&invitation.url, rest.width - indent);
+    let spare = rest.height.checked_sub(rows_for(&invitation.command, rest.width - indent) + 1 + qr_height);
+    let qr_fits = spare.is_some() && indent + qr_width + 2 + LEAST_TEXT_WIDTH <= rest.width;
+    for (place, (label, text)) in (0..).zip([("Terminal", &*invitation.command), ("Browser", url)]) {
+        rest = below(rest, u16::from(if qr_fits { spare > Some(1 - place) } else { rest.height > 10 }));
+        canvas.line(Rect { width: indent, ..rest }, label.dim());
+        rest = below(rest, rest.height - canvas.paragraph(right_of(rest, indent), text, Style::new().bold()).height);
+    }
+    if qr_fits {
+        rest = below(rest, u16::from(rest.height > qr_height + 1));
+        for (y, row) in (rest.y..).zip(qr) {
+            (rest.x + indent..).zip(row).for_each(|(x, (symbol, style))| canvas.put(x, y, symbol, style));
+        }
+        rest = right_of(rest, indent + qr_width + 2);
+    }
+
+    let others = list(invitation.alternatives.iter().filter(|address| !address.is_loopback()).take(3), "or");
+    let mut remarks = messages::notes(game);
+    remarks.insert(0, if is_loud { String::new() } else { messages::remark(game, status, Vec::new()) });
+    let advice = [
+        invitation.loopback.then(|| "This address works only on this machine.".into()),
+        (!others.is_empty()).then(|| format!("If that address fails, try {others}.")),
+        (!qr_fits).then(|| "A larger window shows a QR code.".into()),
+    ];
+    let code = match &invitation.code {
+        Some(code) => Some(format!("Private: the code is {}.", spaced(code))),
+        None => invitation.lacks_code.then(|| hosts::CODE_NEEDED.into()),
+    };
+    let headlines = (!is_loud).then(|| status.text.clone()).into_iter().chain(code);
+    let texts = (headlines.map(|text| (text, Style::new().bold())))
+        .chain(remarks.into_iter().map(|text| (text, Style::new())))
+        .chain(advice.into_iter().flatten().map(|text| (text, Style::new().dim())));
+    let gap = u16::from(rest.height > 12);
+    rest = below(rest, 1 - gap);
+    for (text, style) in texts.filter(|(text, _)| !text.is_empty()) {
+        if rows_for(&text, rest.width) + gap <= rest.height {
+            rest = canvas.paragraph(below(rest, gap), &text, style);
+        }
+    }
+}
+
+/// Without its table and code the address still leads to the host, whose page asks for what it needs.
+fn url_within(url: &str, width: u16) -> &str {
+    let bare = url.split('?').next().unwrap_or(url);
+    let shortest = bare.trim_start_matches("http://").trim_end_matches('/');
+    [url, bare].into_iter().find(|form| width_of(form) <= width).unwrap_or(shortest)
+}
+
+/// In two halves, as one says it aloud, which stay on one line.
+fn spaced(code: &str) -> String {
+    code.split_at_checked(3).map_or(code.into(), |(first, second)| format!("{first}\u{a0}{second}"))
+}

@@ -1,0 +1,53 @@
+//! Where the board, the panel beside it and the footer under both go.
+
+use four_protocol::{COLUMNS, ROWS};
+use ratatui::layout::{Margin, Rect, Size};
+
+use super::canvas::Canvas;
+use super::geometry::{centred, right_of, split_top};
+use super::shapes::{Disc, TINY};
+
+/// Two for text, and one for the keys.
+pub const FOOTER_ROWS: u16 = 3;
+const ROOMY_FOOTER_ROWS: u16 = 5;
+const NARROWEST_PANEL: u16 = 13;
+const WIDEST_PANEL: u16 = 36;
+/// Enough for a sentence and the keys, however small the board is.
+const LEAST_WIDTH: u16 = 64;
+
+pub struct Layout {
+    pub disc: &'static Disc,
+    pub board: Rect,
+    pub panel: Rect,
+    pub footer: Rect,
+}
+
+impl Layout {
+    /// With the largest board that leaves `footer_rows`.
+    pub fn of(canvas: &Canvas, footer_rows: u16) -> Self {
+        let area = canvas.area().inner(Margin::new(1, 0));
+        let room = Size::new(area.width.saturating_sub(NARROWEST_PANEL + 2), area.height.saturating_sub(footer_rows));
+        let (disc, size) = largest_board(canvas, room);
+        let gap = match area.width.saturating_sub(size.width) {
+            ..=22 => 2,
+            23..=36 => 3,
+            _ => 4,
+        };
+        let width = (size.width + gap + WIDEST_PANEL).max(LEAST_WIDTH);
+        let height = size.height + footer_rows.max(ROOMY_FOOTER_ROWS);
+        // The first spare row goes above the board.
+        let (_, area) = split_top(area, u16::from(area.height > size.height + footer_rows.max(FOOTER_ROWS + 1)));
+        let (top, footer) = split_top(centred(area, width, height), size.height);
+        Self { disc, board: Rect { width: size.width, ..top }, panel: right_of(top, size.width + gap), footer }
+    }
+}
+
+/// Its size includes the row of column numbers.
+pub fn largest_board(canvas: &Canvas, room: Size) -> (&'static Disc, Size) {
+    let size = |disc: &Disc| {
+        Size::new((COLUMNS as u16 - 1) * disc.pitch + disc.size().width + 2, 1 + ROWS as u16 * disc.size().height)
+    };
+    let fits = |disc: &&Disc| size(disc).width <= room.width && size(disc).height <= room.height;
+    let disc = Disc::all(canvas.theme).iter().find(fits).unwrap_or(&TINY);
+    (disc, size(disc))
+}

@@ -1,0 +1,149 @@
+//! Joining without an address: the list of live hosts.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use four_protocol::DEFAULT_PORT;
+use tokio::time::{Instant, sleep, sleep_until, timeout};
+
+use super::Screens;
+use crate::console::Console;
+use crate::full_screen::{Answer, Dialog, Entry, Row};
+use crate::link::{Address, Found, Search};
+use crate::saved::Activity;
+use crate::text::grammar::sentence;
+use crate::text::hosts;
+
+const TIME_TO_FIND: Duration = Duration::from_millis(2500);
+/// Hosts answer at nearly the same time, so this is enough to know that one is the only one.
+const TIME_FOR_OTHERS: Duration = Duration::from_millis(400);
+
+impl Screens<'_> {
+    /// `None` if the player goes back.
+    pub(super) async fn find_host(&mut self, title: &str) -> Result<Option<Address>> {
+        let mut search = Search::start(self.addresses_on_this_machine());
+        match self.console {
+            Console::Screen(_) => self.pick_from_live_list(&mut search, title).await,
+            Console::Lines(_) => self.pick_in_lines(&mut search).await.map(Some),
+        }
+    }
+
+    fn addresses_on_this_machine(&self) -> Vec<Address> {
+        let usual = SocketAddr::from((Ipv4Addr::LOCALHOST, DEFAULT_PORT));
+        self.backend.nearby_host().into_iter().chain([usual]).map(Address::from).collect()
+    }
+
+    /// Where a host may be that does not announce itself.
+    pub(super) fn known_addresses(&self) -> Vec<Address> {
+        let last = self.last_address().and_then(|address| address.parse().ok());
+        self.addresses_on_this_machine().into_iter().chain(last).collect()
+    }
+
+    /// Settings of format 1 have it only as something to resume.
+    fn last_address(&self) -> Option<String> {
+        let visited = |activity: &Activity| {
+            if let Activity::Join { address, .. } = activity { Some(address.clone()) } else { None }
+        };
+        self.settings.last_address.clone().or_else(|| self.settings.recent.iter().find_map(visited))
+    }
+
+    async fn pick_from_live_list(&mut self, search: &mut Search, title: &str) -> Result<Option<Address>> {
+        let give_up_at = Instant::now() + TIME_TO_FIND;
+        let offered = Entry::new(self.last_address().unwrap_or_default());
+        let mut dialog = Dialog::menu(title, Vec::new());
+        let mut chose_to_type = false;
+        loop {
+            let found = search.found.borrow_and_update().clone();
+            let has_none = found.is_empty() && Instant::now() >= give_up_at;
+            let has_typed = dialog.entry.as_ref().is_some_and(|entry| *entry != offered);
+            let is_typing = chose_to_type || has_none || has_typed;
+            dialog.entry = is_typing.then(|| dialog.entry.take().unwrap_or_else(|| offered.clone()));
+            dialog.is_outermost = !self.has_home && (!is_typing || has_none);
+            dialog.text = vec![match (has_none, is_typing) {
+                (true, _) => format!("{} Still looking...", hosts::NONE_FOUND),
+                (false, true) => hosts::TYPE_ADDRESS.into(),
+                (false, false) if has_twins(&found) => hosts::TWINS_LISTED.into(),
+                (false, false) => hosts::LOOKING.into(),
+            }];
+            if is_typing {
+                dialog.rows.clear();
+            } else {
+                list_hosts(&mut dialog, &found);
+            }
+            let answer = tokio::select! {
+                answer = self.console.ask(&mut dialog) => answer?,
+                Ok(()) = search.found.changed() => continue,
+                () = sleep_until(give_up_at), if Instant::now() < give_up_at => continue,
+            };
+            match answer {
+                Answer::Row(row) if let Some(host) = found.get(row) => return Ok(Some(host.address.clone())),
+                Answer::Row(_) => chose_to_type = true,
+                Answer::Text(text) => match text.parse() {
+                    Ok(address) => return Ok(Some(address)),
+                    Err(cause) => dialog.problem = Some(sentence(&cause)),
+                },
+                Answer::Back | Answer::Quit if is_typing && !has_none => {
+                    chose_to_type = false;
+                    dialog = Dialog::menu(title, Vec::new());
+                }
+                Answer::Back | Answer::Quit => return Ok(None),
+            }
+        }
+    }
+
+    async fn pick_in_lines(&mut self, search: &mut Search) -> Result<Address> {
+        if timeout(TIME_TO_FIND, search.found.wait_for(|found| !found.is_empty())).await.is_ok() {
+            sleep(TIME_FOR_OTHERS).await;
+        }
+        let found = search.found.borrow().clone();
+        let choice = match &found[..] {
+            [] => {
+                let last = self.last_address();
+                let question = match &last {
+                    Some(address) => format!("Which address? An empty line means {address}, as last time."),
+                    None => "Which address?".into(),
+                };
+                let read = |text: &str| match &last {
+                    Some(address) if text.is_empty() => address.parse(),
+                    _ => text.parse(),
+                };
+                self.console.enter(Dialog::prompt(hosts::NONE_FOUND, question, ""), read).await?
+            }
+            [only] => Some(only.address.clone()),
+            _ => {
+                let mut dialog = Dialog::menu("Several hosts were found.", found.iter().map(host_row).collect());
+                if has_twins(&found) {
+                    dialog.text.push(hosts::TWINS_LISTED.into());
+                }
+                self.console.choose(&mut dialog).await?.map(|row| found[row].address.clone())
+            }
+        };
+        match choice {
+            Some(address) => Ok(address),
+            None => bail!("no host was chosen. Give the address that its screen shows: four join ADDRESS"),
+        }
+    }
+}
+
+/// The selection stays on its host while others come and go. Until one is found, nothing is selected.
+fn list_hosts(dialog: &mut Dialog, found: &[Found]) {
+    let had_hosts = dialog.rows.len() > 1;
+    let selected = dialog.rows.get(dialog.selected).map(|row| row.detail.clone());
+    dialog.rows = found.iter().map(host_row).chain([Row::new("Type an address", "").with_key('a')]).collect();
+    let same = dialog.rows.iter().position(|row| Some(&row.detail) == selected.as_ref());
+    dialog.selected = match same {
+        Some(row) if had_hosts || found.is_empty() => row,
+        _ if found.is_empty() => dialog.rows.len(),
+        _ => 0,
+    };
+}
+
+fn host_row(host: &Found) -> Row {
+    let place = if host.address.is_loopback() { "on this machine, at" } else { "at" };
+    Row::new(hosts::company(&host.hello, &host.tables), format!("{place} {}", host.address))
+}
+
+fn has_twins(found: &[Found]) -> bool {
+    found.iter().enumerate().any(|(place, one)| found[..place].iter().any(|other| other.hello.host == one.hello.host))
+}

@@ -1,0 +1,141 @@
+//! The way from screen to screen. This is where the link, the console and the saved files meet.
+
+mod coach_client;
+mod find;
+mod game_context;
+mod history;
+mod home;
+mod join;
+mod play;
+mod practice;
+mod recorder;
+mod resume;
+mod review;
+mod settings;
+mod solo;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use four_protocol::{Level, Moves, Name, Player, Terms, Text};
+
+use crate::backend::{Backend, HostOptions};
+use crate::coach::Round;
+use crate::console::{Console, Quit};
+use crate::full_screen::Dialog;
+use crate::link::{Address, KeyPrefix};
+use crate::saved::{Saved, Settings};
+
+/// What the player asked for.
+#[derive(Clone, Debug)]
+pub enum Start {
+    Home,
+    Host(HostOptions),
+    /// Without an address, finds hosts on the LAN.
+    Join(Option<Address>),
+    Watch(Option<Address>),
+    Local {
+        partner: Option<Name>,
+    },
+    /// What is left out stays as it was last time.
+    Computer {
+        level: Option<Level>,
+        seat: Option<Player>,
+    },
+    /// The round that this player finished last.
+    ReviewLatest,
+    Review(Moves),
+    /// Sets of puzzles.
+    Practice,
+}
+
+/// The flags of the command line.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub data: PathBuf,
+    pub plain: bool,
+    pub no_animation: bool,
+    pub name: Option<Name>,
+    pub table: Option<Name>,
+    pub code: Option<String>,
+    /// The key that the host must have.
+    pub key: Option<KeyPrefix>,
+    /// To play on, or to offer.
+    pub terms: Option<Terms>,
+    /// A legal position to practise from, at this keyboard or against the computer.
+    pub from: Option<Moves>,
+    /// A review in lines takes commands also from a pipe.
+    pub step: bool,
+}
+
+/// Runs until the player quits. Dropping the future restores the terminal and stops any host that it started.
+pub async fn run(start: Start, options: Options, backend: &dyn Backend) -> Result<()> {
+    let saved = Saved::open(&options.data)?;
+    let settings = saved.settings()?;
+    let has_home = matches!(start, Start::Home);
+    let mut console = Console::new(options.plain || settings.plain);
+    console.apply(&settings);
+    let mut screens = Screens { console, backend, options, saved: &saved, settings, has_home, remark: None };
+    let outcome = screens.open(start).await;
+    let unsaid = screens.saved.take_warnings();
+    drop(screens);
+    for warning in unsaid {
+        _ = writeln!(io::stderr(), "four: {}", Text::from(warning));
+    }
+    match outcome {
+        Err(error) if error.is::<Quit>() => Ok(()),
+        outcome => outcome,
+    }
+}
+
+/// What all screens share. Each screen adds its own methods, in its own file.
+struct Screens<'a> {
+    console: Console,
+    backend: &'a dyn Backend,
+    options: Options,
+    saved: &'a Saved,
+    settings: Settings,
+    /// The player started at the home screen, and can go back there.
+    has_home: bool,
+    /// To tell the player when the next game opens.
+    remark: Option<String>,
+}
+
+impl Screens<'_> {
+    async fn open(&mut self, start: Start) -> Result<()> {
+        let plays = !matches!(start, Start::Practice | Start::ReviewLatest | Start::Review { .. });
+        if plays {
+            self.ask_for_missing_name().await?;
+        }
+        match start {
+            Start::Home => self.home().await,
+            Start::Host(options) => self.host(options).await,
+            Start::Join(address) => self.join(address, false).await,
+            Start::Watch(address) => self.join(address, true).await,
+            Start::Local { partner } => self.play_here(partner).await,
+            Start::Computer { level, seat } => self.play_computer(level, seat).await,
+            Start::Practice => self.practise().await,
+            Start::ReviewLatest => self.review_latest().await,
+            Start::Review(moves) => self.review(Round::of_moves(moves)).await,
+        }
+    }
+
+    /// A dialog that comes before a game has only the home screen behind it, if that.
+    fn before_game(&self, dialog: Dialog) -> Dialog {
+        Dialog { is_outermost: !self.has_home, ..dialog }
+    }
+
+    fn my_name(&self) -> Name {
+        self.options.name.clone().unwrap_or_else(|| self.settings.player_name())
+    }
+
+    fn has_animation(&self) -> bool {
+        self.settings.animation && !self.options.no_animation
+    }
+
+    fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) -> Result<()> {
+        self.settings = self.saved.change_settings(change)?;
+        Ok(())
+    }
+}

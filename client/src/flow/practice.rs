@@ -1,0 +1,144 @@
+//! Sets of ten puzzles: missed ones that are due, the learner's own mistakes, and the engine's at the learner's grade.
+
+use anyhow::Result;
+use four_engine::Question;
+use four_protocol::{Lesson, MomentKind, Moves, Name, Player, Puzzle, Reply};
+use four_rules::{Board, bits};
+
+use super::Screens;
+use super::coach_client::CoachClient;
+use crate::coach::{Drill, Study};
+use crate::full_screen::{Dialog, Row};
+use crate::saved::{PastRound, Progress, Saved};
+use crate::text::coach;
+
+const PUZZLES_IN_A_SET: usize = 10;
+/// One puzzle in so many comes from the learner's own rounds, while those last.
+const OWN_EVERY: usize = 3;
+/// Mistakes that no line on the board shows.
+const FAR_OFF: [MomentKind; 2] = [MomentKind::Centre, MomentKind::Deep];
+
+struct Practice {
+    name: Name,
+    coach: CoachClient,
+    /// Those that have not been looked through yet, the newest last.
+    rounds: Vec<PastRound>,
+    skipped: Vec<Moves>,
+}
+
+/// A puzzle, with where it comes from.
+struct Found {
+    puzzle: Puzzle,
+    source: Option<String>,
+    /// The round that it was made from.
+    round: Option<Moves>,
+}
+
+impl Screens<'_> {
+    pub(super) async fn practise(&mut self) -> Result<()> {
+        let rounds = self.saved.history()?.rounds;
+        let mut practice = Practice { name: self.my_name(), coach: CoachClient::new(), rounds, skipped: Vec::new() };
+        loop {
+            let first_grade = self.saved.progress()?.grade(&practice.name);
+            let mut right = 0;
+            for number in 1..=PUZZLES_IN_A_SET {
+                let Some(is_right) = self.set_puzzle(&mut practice, number, right).await? else { return Ok(()) };
+                right += usize::from(is_right);
+            }
+            let progress = self.saved.progress()?;
+            let rows = vec![Row::new("Another set", ""), Row::new("Stop", "")];
+            let mut summary = Dialog::menu(format!("{right} of {PUZZLES_IN_A_SET} right"), rows);
+            summary.text.push(coach::set_summary(first_grade, progress.grade(&practice.name)));
+            summary.text.extend(progress.most_missed().map(|(tip, times)| coach::most_missed(tip, times)));
+            if self.console.choose(&mut summary).await? != Some(0) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Whether the first try was right. `None` if the player would rather go back.
+    async fn set_puzzle(&mut self, practice: &mut Practice, number: usize, right: usize) -> Result<Option<bool>> {
+        let progress = self.saved.progress()?;
+        let mut barren = Vec::new();
+        let waiting = self.before_game(Dialog::menu("Looking for a puzzle...", Vec::new()));
+        let found = self.console.wait_for(waiting, practice.find(number, &progress, &mut barren)).await?;
+        if !barren.is_empty() {
+            self.saved.change_progress(|progress| barren.into_iter().for_each(|round| progress.mark_studied(round)))?;
+        }
+        let Some(Found { mut puzzle, source, round }) = found.transpose()? else { return Ok(None) };
+        if progress.grade(&practice.name) >= Puzzle::FIRST_UNNAMED {
+            puzzle.task = Puzzle::PLAIN_TASK.into();
+        }
+
+        let title = format!("Puzzle {number} of {PUZZLES_IN_A_SET}, {right} right");
+        let study = Study::of_drill(Drill { puzzle: puzzle.clone(), title, source, first_try: None });
+        let mut first_try = None;
+        // It is saved at once, so that closing the window loses no answer.
+        let note = |saved: &Saved, is_right: bool| {
+            first_try = Some(is_right);
+            let change = |progress: &mut Progress| {
+                progress.note_first_try(&practice.name, &puzzle, is_right);
+                round.into_iter().for_each(|round| progress.mark_studied(round));
+            };
+            saved.change_progress(change).map(drop)
+        };
+        let wants_next = self.study(&mut practice.coach, study, note).await?;
+        practice.skipped.extend(first_try.is_none().then_some(puzzle.moves));
+        Ok(wants_next.then_some(first_try == Some(true)))
+    }
+}
+
+impl Practice {
+    /// The rounds that turn out to have no puzzle for anyone go to `barren`.
+    async fn find(&mut self, number: usize, progress: &Progress, barren: &mut Vec<Moves>) -> Result<Found> {
+        if let Some(puzzle) = progress.due(&self.skipped) {
+            return Ok(Found { puzzle, source: Some(coach::MISSED_BEFORE.into()), round: None });
+        }
+        if number % OWN_EVERY == 1
+            && let Some(found) = self.own_mistake(progress, barren).await
+        {
+            return Ok(found);
+        }
+        let question = Question::Puzzle { grade: progress.grade(&self.name), seed: getrandom::u64()? };
+        let pick = |reply| if let Reply::Puzzle(puzzle) = reply { Some(puzzle) } else { None };
+        Ok(Found { puzzle: self.coach.answer(question, pick).await?, source: None, round: None })
+    }
+
+    async fn own_mistake(&mut self, progress: &Progress, barren: &mut Vec<Moves>) -> Option<Found> {
+        while let Some(round) = self.rounds.pop() {
+            let Some(side) = Player::all().find(|side| round.players[side.index()].is_same_as(&self.name)) else {
+                continue;
+            };
+            // Moves that were edited in the file make no round.
+            let Ok(for_engine) = round.for_review().for_engine() else { continue };
+            if progress.has_studied(&round.moves) {
+                continue;
+            }
+            let pick = |reply| match reply {
+                Reply::Lesson(lesson) if lesson.moves == round.moves => Some(lesson),
+                _ => None,
+            };
+            let Ok(lesson) = self.coach.answer(Question::Lesson(for_engine), pick).await else { continue };
+            if let Some(puzzle) = puzzle_for(&lesson, side) {
+                let source = coach::from_own_round(&round.summary(), &round.date(), puzzle.moves.len() + 1);
+                return Some(Found { puzzle, source: Some(source), round: Some(round.moves) });
+            }
+            if puzzle_for(&lesson, side.other()).is_none() {
+                barren.push(round.moves);
+            }
+        }
+        None
+    }
+}
+
+/// The first mistake of `side` that can be seen on the board, and where most columns are wrong.
+fn puzzle_for(lesson: &Lesson, side: Player) -> Option<Puzzle> {
+    let mut visible = lesson.moments.iter().filter(|moment| moment.by == side && !FAR_OFF.contains(&moment.kind));
+    visible.find_map(|moment| {
+        let board = Board::replay(&lesson.moves[..usize::from(moment.number) - 1]).ok()?;
+        let open_columns = bits::landings(board.occupied()).count_ones() as usize;
+        let (moves, answers) = (board.moves().clone(), moment.better.clone());
+        let puzzle = Puzzle { moves, tip: moment.tip, task: moment.task.clone()?, answers };
+        (2 * puzzle.answers.len() < open_columns).then_some(puzzle)
+    })
+}

@@ -1,0 +1,115 @@
+//! The event loops of the board for study by itself: one for each console.
+
+use std::io::{self, IsTerminal};
+
+use anyhow::Result;
+use four_engine::Question;
+use tokio::time::{Instant, sleep_until};
+
+use super::Screens;
+use super::coach_client::CoachClient;
+use crate::coach::{Round, Study};
+use crate::console::{Console, Lines, Quit, Screen};
+use crate::drawing::draw_review;
+use crate::full_screen::{FreshKeys, Input, Key, ReviewScreen};
+use crate::line_mode::{Outcome, ReviewTalk};
+use crate::saved::Saved;
+
+impl Screens<'_> {
+    pub(super) async fn review(&mut self, round: Round) -> Result<()> {
+        let mut coach = CoachClient::new();
+        // A script expects the review and the end, or its next line to go to the history's list.
+        let takes_commands = self.options.step || (io::stdin().is_terminal() && io::stdout().is_terminal());
+        match &mut self.console {
+            Console::Lines(lines) if !takes_commands && !round.moves.is_empty() => {
+                print(lines, &mut coach, round).await
+            }
+            _ => self.study(&mut coach, Study::new(round), |_, _| Ok(())).await.map(drop),
+        }
+    }
+
+    /// Whether the player asks for the next puzzle. `note` is told at once whether a puzzle's first try was right.
+    pub(super) async fn study(
+        &mut self,
+        coach: &mut CoachClient,
+        study: Study,
+        note: impl FnOnce(&Saved, bool) -> Result<()>,
+    ) -> Result<bool> {
+        let animation = self.has_animation();
+        let mut note = Some(note);
+        let watch = |study: &Study| match study.drill.as_ref().and_then(|drill| drill.first_try) {
+            Some(is_right) if let Some(note) = note.take() => note(self.saved, is_right),
+            _ => Ok(()),
+        };
+        // What it was asked for another board may have been answered there.
+        coach.ask(None);
+        match &mut self.console {
+            Console::Screen(screen) => {
+                let mut review = ReviewScreen::of(study, animation);
+                review.is_outermost = !self.has_home;
+                on_screen(screen, coach, review, watch).await
+            }
+            Console::Lines(lines) => in_lines(lines, coach, ReviewTalk::of(study), watch).await,
+        }
+    }
+}
+
+async fn on_screen(
+    screen: &mut Screen,
+    coach: &mut CoachClient,
+    mut review: ReviewScreen,
+    mut watch: impl FnMut(&Study) -> Result<()>,
+) -> Result<bool> {
+    let start = Instant::now();
+    let mut keys = FreshKeys::after(screen.keyboard.last_key);
+    loop {
+        coach.ask(review.study.question());
+        watch(&review.study)?;
+        screen.draw(|canvas| draw_review(canvas, &review, None))?;
+        if let Some(text) = review.to_copy.take() {
+            screen.copy(&text);
+        }
+        let next_tick = review.next_tick();
+        tokio::select! {
+            reply = coach.next() => review.hear(&reply),
+            () = sleep_until(start + next_tick.unwrap_or_default()), if next_tick.is_some() => review.tick(start.elapsed()),
+            input = screen.fresh_input(&mut keys, start) => match input?.unclicked() {
+                Input::Key(Key::Char('q' | 'Q')) => return Err(Quit.into()),
+                input => if review.input(input, start.elapsed()) { return Ok(review.wants_next) },
+            },
+        }
+    }
+}
+
+async fn in_lines(
+    lines: &mut Lines,
+    coach: &mut CoachClient,
+    mut talk: ReviewTalk,
+    mut watch: impl FnMut(&Study) -> Result<()>,
+) -> Result<bool> {
+    let mut to_say = talk.greeting();
+    loop {
+        coach.ask(talk.study.question());
+        watch(&talk.study)?;
+        lines.say_all(to_say)?;
+        let is_ready = talk.is_ready();
+        to_say = tokio::select! {
+            reply = coach.next() => talk.hear(&reply),
+            line = lines.read(), if is_ready => match talk.obey_alone(&line.ok_or(Quit)?) {
+                Outcome::Lines(answer) => answer,
+                Outcome::Next => return Ok(true),
+                Outcome::Back => return Ok(false),
+                Outcome::Quit => return Err(Quit.into()),
+            },
+        };
+    }
+}
+
+/// Every moment with its answer, for a reader who types nothing.
+async fn print(lines: &mut Lines, coach: &mut CoachClient, round: Round) -> Result<()> {
+    let question = Question::Lesson(round.for_engine()?);
+    let mut talk = ReviewTalk::new(round);
+    (talk.tells_answers, talk.study.lists_all) = (true, true);
+    let lesson = coach.answer(question, Some).await?;
+    lines.say_all(talk.hear(&lesson))
+}

@@ -1,0 +1,141 @@
+//! Looks for the opponent's sign at other hosts, and for the return of the game's last host.
+
+use four_protocol::{Fingerprint, HostId, Pass};
+
+use super::address::Address;
+use super::discovery::{Found, Search};
+
+/// Where else the game could go on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sighting {
+    pub address: Address,
+    pub host: HostId,
+    pub key: Fingerprint,
+    /// The opponent waits at another table of the player's own host, with an older pass.
+    pub is_here: bool,
+    /// Otherwise it is the game's last host. An opponent in a browser would be there, and shows no sign.
+    pub opponent_waits: bool,
+    /// The one that the opponent waits with.
+    pub pass: Option<Pass>,
+    /// The opponent will not come here by themselves. Of two who would both yield, exactly one sees this.
+    pub outranks: bool,
+}
+
+/// The host where the player is. The sign that it shows is the player's own.
+#[derive(Clone)]
+pub struct Here {
+    pub address: Option<Address>,
+    pub key: Option<Fingerprint>,
+    pub run: u32,
+    /// The key of the game's last host, if the player is here only because that was not found.
+    pub instead_of: Option<Fingerprint>,
+}
+
+pub struct Lookout {
+    pub passes: Vec<Pass>,
+    search: Search,
+    reported: Option<Sighting>,
+}
+
+impl Lookout {
+    pub fn new(passes: Vec<Pass>, search: Search) -> Self {
+        Self { passes, search, reported: None }
+    }
+
+    /// Where the opponent is, when that has changed. Safe to cancel.
+    pub async fn next(&mut self, here: &Here) -> Option<Sighting> {
+        loop {
+            let sighting = sighting_among(&self.search.found.borrow_and_update(), &self.passes, here);
+            if sighting != self.reported {
+                self.reported.clone_from(&sighting);
+                return sighting;
+            }
+            self.search.next().await;
+        }
+    }
+}
+
+fn sighting_among(hosts: &[Found], passes: &[Pass], here: &Here) -> Option<Sighting> {
+    let sighting = |found: &Found| {
+        // The same address with another run is this host, started again. The link goes back there by itself.
+        let is_here =
+            found.key == here.key && (found.hello.run == here.run || Some(&found.address) == here.address.as_ref());
+        // Here, a sign of the first pass is the player's own.
+        let (key, sign) = (found.key?, found.sign(if is_here { passes.get(1..)? } else { passes }));
+        let outranks = match sign {
+            // With an older pass, the opponent cannot recognise our sign.
+            Some((pass, _)) if passes.first() != Some(&pass) => true,
+            // Twins have one key.
+            Some((_, sign)) => !sign.yields || (found.key, found.hello.run) < (here.key, here.run),
+            None if !is_here && here.instead_of == Some(key) => true,
+            None => return None,
+        };
+        let (address, host) = (found.address.clone(), found.hello.host.clone());
+        Some(Sighting {
+            address,
+            host,
+            key,
+            is_here,
+            opponent_waits: sign.is_some(),
+            pass: sign.map(|(pass, _)| pass),
+            outranks,
+        })
+    };
+    hosts.iter().filter_map(sighting).min_by_key(|sighting| !sighting.opponent_waits)
+}
+
+#[cfg(test)]
+mod tests {
+    use four_protocol::{Hello, Sign};
+
+    use super::*;
+
+    const PASS: Pass = Pass([5; 16]);
+
+    fn waiting_at(key: u8, run: u32, yields: bool) -> (Found, Here) {
+        let key = Fingerprint([key; 32]);
+        let hello: Hello = serde_json::from_str(r#"{"protocol":1,"host":"den"}"#).unwrap();
+        let hello = Hello { run, signs: vec![Sign { digest: PASS.digest_at(key), yields }], ..hello };
+        let found = Found { address: "10.0.0.1".parse().unwrap(), hello, key: Some(key), tables: Vec::new() };
+        (found, Here { address: None, key: Some(key), run, instead_of: None })
+    }
+
+    /// Whether each of the two would move to the other, if they yield at all.
+    fn would_move(first: (Found, Here), second: (Found, Here)) -> [bool; 2] {
+        let hosts = [first.0, second.0];
+        [first.1, second.1].map(|here| sighting_among(&hosts, &[PASS], &here).unwrap().outranks)
+    }
+
+    #[test]
+    fn of_two_who_yield_exactly_one_moves_and_one_who_stays_is_always_gone_to() {
+        assert_eq!(would_move(waiting_at(1, 9, true), waiting_at(2, 7, true)), [false, true]);
+        assert_eq!(would_move(waiting_at(1, 9, true), waiting_at(1, 7, true)), [true, false]);
+        assert!(would_move(waiting_at(1, 9, true), waiting_at(2, 7, false))[0]);
+    }
+
+    #[test]
+    fn the_last_host_is_gone_to_when_it_is_back_unless_the_opponent_is_elsewhere() {
+        let (mut last, _) = waiting_at(3, 5, false);
+        last.hello.signs.clear();
+        let here = Here { instead_of: last.key, ..waiting_at(1, 9, true).1 };
+        let sighted = |hosts: &[Found]| {
+            sighting_among(hosts, &[PASS], &here).map(|sighting| (sighting.key.0[0], sighting.outranks))
+        };
+        assert_eq!(sighted(std::slice::from_ref(&last)), Some((3, true)));
+        assert_eq!(sighted(&[last, waiting_at(2, 7, true).0]), Some((2, false)));
+    }
+
+    #[test]
+    fn an_opponent_with_an_older_pass_is_always_gone_to() {
+        let (found, here) = (waiting_at(2, 7, true).0, waiting_at(1, 9, true).1);
+        let sighting = sighting_among(&[found], &[Pass([6; 16]), PASS], &here).unwrap();
+        assert_eq!((sighting.outranks, sighting.pass), (true, Some(PASS)));
+    }
+
+    #[test]
+    fn the_players_own_sign_is_no_sighting() {
+        let (found, here) = waiting_at(1, 9, true);
+        assert_eq!(sighting_among(std::slice::from_ref(&found), &[PASS], &here), None);
+        assert!(sighting_among(&[found], &[Pass([6; 16]), PASS], &here).unwrap().is_here);
+    }
+}

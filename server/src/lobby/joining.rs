@@ -1,0 +1,286 @@
+//! A connection's way to a table, and away from it.
+
+use four_protocol::limits::KNOWN_GAMES;
+use four_protocol::{
+    BadName, Computer, Destination, ErrorCode, GameId, Join, Name, PROTOCOL, PersonId, Refusal, Reply, Request, Resume,
+    Secret, Step,
+};
+
+use super::access::device_for;
+use super::tables::{is_numbered_table, numbered_table};
+use super::{Effect, Lobby, Origin, TableId, Work};
+use crate::game::{Holder, Lock};
+use crate::table::{ConnId, Guest, Wish, replay};
+use crate::timers;
+
+/// What a `join` has said, and where it has led.
+#[derive(Clone)]
+pub struct Visit {
+    pub guest: Guest,
+    /// `None` for someone who has yet to choose, and for a watcher with nothing to watch.
+    pub table: Option<TableId>,
+    pub watches: bool,
+    /// They came for one game, so asking for its seat goes before their other games.
+    pub resumes: Option<Resume>,
+    pub answers_pulses: bool,
+    /// The code that they gave, if it was right.
+    pub code: Option<String>,
+    /// Those whom they have claimed to be in vain.
+    pub refused: Vec<PersonId>,
+    /// The client's own number.
+    run: Option<u32>,
+    /// They came by themselves, and not because their client reconnected.
+    is_deliberate: bool,
+    /// Their device had no seat when it came.
+    is_newcomer: bool,
+    /// Their copies, but for the one that their table is dealing with.
+    known: Vec<(GameId, Step)>,
+}
+
+/// The name in the state of someone who is at no table. A `join` that gives it names none.
+pub fn no_table() -> Name {
+    numbered_table(0)
+}
+
+fn bad_message(message: &str) -> Refusal {
+    Refusal::new(ErrorCode::BadMessage, message)
+}
+
+/// A name that cannot be seen passes only if it `is_stored` already.
+fn valid_name(text: &str, is_stored: impl Fn(&Name) -> bool) -> Result<Name, Refusal> {
+    let bad = |cause: &str| Refusal::new(ErrorCode::BadName, format!("Choose another name: {cause}."));
+    let name: Name = text.parse().map_err(|cause: BadName| bad(&cause.to_string()))?;
+    if name.is_visible() || is_stored(&name) { Ok(name) } else { Err(bad("nothing of this one can be seen")) }
+}
+
+impl Lobby {
+    pub(super) fn join(&mut self, conn: ConnId, join: &Join, request: &Request) -> Result<(), Refusal> {
+        if join.known.len() > KNOWN_GAMES {
+            return Err(bad_message("A join may list 40 known games at most."));
+        }
+        if join.partner.as_ref().is_some_and(|partner| partner.secret == join.secret) {
+            return Err(bad_message("A partner needs a secret of their own."));
+        }
+        if join.protocol != PROTOCOL {
+            let message =
+                format!("This host speaks protocol {PROTOCOL}, not {}. Update the older side.", join.protocol);
+            return Err(Refusal::new(ErrorCode::UnsupportedProtocol, message));
+        }
+        if self.must_bind(conn, &join.secret, request) {
+            return Ok(());
+        }
+        let origin = self.origin(conn);
+        let mut guest = self.guest(origin, &join.secret, &join.name, join.player)?;
+        guest.agrees = join.agrees;
+        if let Some(partner) = &join.partner {
+            guest.partner = Some(Box::new(self.guest(origin, &partner.secret, &partner.name, partner.player)?));
+        }
+        self.named_table(&join.destination)?;
+
+        let earlier = self.visit(conn).ok().filter(|visit| visit.guest.device == guest.device).cloned();
+        let has_pass = join.destination.resume.as_ref().is_some_and(|resume| self.admits_by_pass(resume));
+        if earlier.is_none() && !has_pass && !self.access.knows(&self.tables, guest.device) {
+            self.access.check_code(origin.ip(), join.code.as_deref(), self.now.time)?;
+        }
+        let is_newcomer = self.tables.seats_of(guest.device).is_empty();
+        if is_newcomer && earlier.is_none() {
+            self.access.allow_new_player(origin.ip(), self.now.time)?;
+        }
+        // Someone who needs no code must not use this to guess it, so their guesses count like any other.
+        let gave_code = self.access.check_code(origin.ip(), join.code.as_deref(), self.now.time).is_ok();
+        let visit = Visit {
+            guest,
+            table: None,
+            watches: false,
+            resumes: None,
+            answers_pulses: join.pulse,
+            code: if gave_code { self.code().map(String::from) } else { None },
+            refused: earlier.as_ref().map(|earlier| earlier.refused.clone()).unwrap_or_default(),
+            run: join.run,
+            is_deliberate: !join.rejoin,
+            is_newcomer: earlier.map_or(is_newcomer, |earlier| earlier.is_newcomer),
+            known: join.known.clone(),
+        };
+        self.take_to(conn, visit, &join.destination, request)
+    }
+
+    pub(super) fn go(&mut self, conn: ConnId, destination: &Destination, request: &Request) -> Result<(), Refusal> {
+        let mut visit = Visit { is_deliberate: true, ..self.visit(conn)?.clone() };
+        visit.known.extend(visit.table.and_then(|id| self.tables[id].unsettled_copy_of(conn)));
+        self.take_to(conn, visit, destination, request)
+    }
+
+    /// Moves a connection that has not asked for it.
+    pub(super) fn send_to_table(&mut self, conn: ConnId, id: TableId) {
+        let destination = Destination::table(&self.tables[id].game().table);
+        self.add_work(conn, Work::Request(Box::new(destination.into())));
+    }
+
+    fn admits_by_pass(&self, resume: &Resume) -> bool {
+        self.tables.of_game(resume.game).any(|id| self.tables[id].admits_by_pass(resume.pass))
+    }
+
+    fn guest(&self, origin: Origin, secret: &Secret, name: &str, person: Option<PersonId>) -> Result<Guest, Refusal> {
+        let device = device_for(secret, origin);
+        let has_seat_named = |name: &Name| {
+            let seats = self.tables.seats_of(device);
+            seats.into_iter().filter_map(|seat| self.tables.holder(seat)).any(|holder| holder.name == *name)
+        };
+        let name = valid_name(name, has_seat_named)?;
+        let (is_encrypted, is_owner) = (origin.is_encrypted(), origin == Origin::Process);
+        Ok(Guest { name, device, person, agrees: false, is_encrypted, is_owner, partner: None })
+    }
+
+    pub(super) fn named_table(&self, destination: &Destination) -> Result<Option<Name>, Refusal> {
+        let exists = |name: &Name| self.tables.named(name).is_some();
+        let name = destination.table.as_deref().map(|name| valid_name(name, exists)).transpose()?;
+        Ok(name.filter(|name| *name != no_table() || exists(name)))
+    }
+
+    fn take_to(&mut self, conn: ConnId, mut visit: Visit, to: &Destination, request: &Request) -> Result<(), Refusal> {
+        if to.from.is_some() && self.origin(conn) != Origin::Process {
+            return Err(bad_message("Only the host's own process can start a game from a position."));
+        }
+        let position = to.from.as_ref().map(replay).transpose()?;
+        visit.watches = to.watch;
+        visit.table = None;
+        visit.resumes.clone_from(&to.resume);
+        visit.table = self.table_for(conn, &visit, to)?;
+        let Some(id) = visit.table else {
+            self.arrive(conn, visit, None);
+            return Ok(());
+        };
+        if self.must_wait(conn, id, request) {
+            return Ok(());
+        }
+        let pass = to.resume.as_ref().and_then(|resume| resume.pass);
+        let seat = if to.watch { None } else { self.tables[id].seat_for(&visit.guest, pass) };
+        let Some(seat) = seat else {
+            self.tables[id].watch(conn, visit.guest.device);
+            self.arrive(conn, visit, None);
+            return Ok(());
+        };
+        // A client that was suspended or cut off when its seat was taken over never got its close code.
+        let sitting = self.tables[id].conn_in(seat).and_then(|sitter| self.visit(sitter).ok());
+        if !visit.is_deliberate && sitting.is_some_and(|sitting| sitting.run != visit.run) {
+            return Err(Refusal::new(ErrorCode::ResumedElsewhere, "This seat was resumed elsewhere."));
+        }
+        let game = self.tables[id].game().id;
+        let wish = Wish {
+            frees_other_seat: self.is_given_up(id) && self.tables.holder((id, seat)).is_none(),
+            opponent: self.opponent_for(to),
+            opponent_starts: to.computer.is_some() && to.computer_starts,
+            position,
+            known: visit.known.iter().find(|known| known.0 == game).map(|known| known.1),
+            pass,
+            yields: to.resume.as_ref().is_some_and(|resume| resume.yields),
+        };
+        visit.known.retain(|known| known.0 != game);
+        let accepted = self.tables[id].join(conn, &visit.guest, seat, wish, self.now);
+        self.carry_out(conn, id, accepted, Some(visit))
+    }
+
+    fn is_given_up(&mut self, id: TableId) -> bool {
+        let is_long_ago =
+            self.tables.slot(id).left_at.is_none_or(|left_at| left_at + timers::INVITATION <= self.now.time);
+        is_long_ago && is_numbered_table(&self.tables[id].game().table) && !self.tables[id].has_player()
+    }
+
+    fn opponent_for(&mut self, to: &Destination) -> Option<Holder> {
+        let (name, person, lock) = match (&to.resume, to.computer) {
+            (Some(resume), _) => (resume.opponent.clone(), resume.opponent_id, Lock::Pass),
+            (None, Some(level)) => (Computer::new(level).name(), None, Lock::Computer(Computer::new(level))),
+            (None, None) => return None,
+        };
+        let person = person.unwrap_or_else(|| PersonId(self.tables.dice.number()));
+        Some(Holder { person, is_id_made: true, name, lock })
+    }
+
+    /// To be called once the visit's table has the connection. `replaced` has lost its seat to it.
+    pub(super) fn arrive(&mut self, conn: ConnId, visit: Visit, replaced: Option<ConnId>) {
+        let (device, table, is_deliberate) = (visit.guest.device, visit.table, visit.is_deliberate);
+        self.online.entry(device).or_default().push(conn);
+        if let Some(replaced) = replaced {
+            self.replace_visit(replaced, None);
+            self.effects.push(Effect::Replaced(replaced));
+        }
+        self.replace_visit(conn, Some(visit));
+        self.show_whereabouts_of(device);
+        let Some(id) = table else { return self.send_state(conn) };
+        self.show(id);
+        if let Some(news) = self.tables[id].take_missed_hint(conn) {
+            self.send(conn, news);
+        }
+        if is_deliberate
+            && let Some(seat) = self.tables[id].lone_player()
+            && self.tables[id].conn_in(seat) == Some(conn)
+            && let Some(opponent) = self.tables.holder((id, !seat)).and_then(|holder| self.waiting_for_anyone(holder))
+        {
+            self.send_to_table(opponent, id);
+        }
+    }
+
+    pub(super) fn end_visit(&mut self, conn: ConnId) {
+        self.replace_visit(conn, None);
+    }
+
+    /// Shows every table that changes by it, except the one of `next`.
+    fn replace_visit(&mut self, conn: ConnId, next: Option<Visit>) {
+        let next_table = next.as_ref().and_then(|next| next.table);
+        let next_device = next.as_ref().map(|next| next.guest.device);
+        let Some(client) = self.clients.get_mut(&conn) else { return };
+        let peer = client.origin.ip();
+        let ended = std::mem::replace(&mut client.visit, next);
+        if peer.is_some() {
+            self.guest_count = self.guest_count + usize::from(next_device.is_some()) - usize::from(ended.is_some());
+        }
+        self.note_new_seating();
+        self.end_claim(conn, None);
+        let Some(ended) = ended else { return };
+        let device = ended.guest.device;
+        if let Some(connections) = self.online.get_mut(&device) {
+            if let Some(place) = connections.iter().position(|&other| other == conn) {
+                connections.remove(place);
+            }
+            if connections.is_empty() {
+                self.online.remove(&device);
+            }
+        }
+        if ended.is_newcomer && next_device != Some(device) {
+            let seats = self.tables.seats_of(device);
+            if !seats.is_empty() && seats.iter().all(|&(id, _)| !self.tables[id].game().is_played()) {
+                self.access.count_passer_by(peer, self.now.time);
+            }
+        }
+        if let Some(id) = ended.table.filter(|&id| Some(id) != next_table) {
+            if self.tables[id].seat_of(conn).is_some() {
+                self.tables.slot(id).left_at = Some(self.now.time);
+            }
+            self.tables[id].leave(conn);
+            self.show(id);
+        }
+        if next_device != Some(device) {
+            self.show_whereabouts_of(device);
+        }
+    }
+
+    pub(super) fn list(
+        &mut self,
+        conn: ConnId,
+        secret: Option<&Secret>,
+        code: Option<&str>,
+        request: &Request,
+    ) -> Result<(), Refusal> {
+        if secret.is_some_and(|secret| self.must_bind(conn, secret, request)) {
+            return Ok(());
+        }
+        let origin = self.origin(conn);
+        let joined = self.visit(conn).ok().map(|visit| visit.guest.device);
+        let device = secret.map(|secret| device_for(secret, origin)).or(joined);
+        if joined.is_none() && !device.is_some_and(|device| self.access.knows(&self.tables, device)) {
+            self.access.check_code(origin.ip(), code, self.now.time)?;
+        }
+        self.send(conn, Reply::Tables { tables: self.listing(device) });
+        Ok(())
+    }
+}

@@ -1,0 +1,404 @@
+//! Reads the stores and exports of formats 1 and 2, and gives their contents as the lines of today's export.
+//!
+//! Format 1 had tables and rounds. Format 2 added to both, and stood in for rounds that were played at another host:
+//! with their score in its store, and with invented rounds in its exports, which it still called format 1.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, bail, ensure};
+use four_protocol::{GameId, PersonId, ResultId, Secret, digest_of};
+use serde::Deserialize;
+
+use super::archive::{self, FORMAT, Line};
+use super::db::Db;
+use super::entries::GAME_PREFIX;
+use super::record::{
+    self, ClockRecord, GameRecord, LockRecord, MatchRecord, ReasonRecord, ResultRecord, RoundRecord, SeatRecord,
+};
+use crate::game::Device;
+
+const TABLE_PREFIX: &[u8] = b"t";
+/// The computer was a client, with this secret and a name such as `Computer (Club)`.
+const COMPUTER_SECRET: [u8; 16] = *b"the computer....";
+const LEVEL_TITLES: [&str; 5] = ["Beginner", "Casual", "Club", "Expert", "Perfect"];
+
+#[derive(Deserialize)]
+struct OldTable {
+    name: String,
+    seats: [Option<OldSeat>; 2],
+    rev: u64,
+    total_moves: u64,
+    draws: u64,
+    hints: bool,
+    last_played: u64,
+}
+
+#[derive(Deserialize)]
+struct OldSeat {
+    name: String,
+    /// `None` in a seat that was freed.
+    secret_sha256: Option<String>,
+    wins: u64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Additions {
+    game: Option<String>,
+    trail: Vec<(u32, u32)>,
+    /// The secrets that seats had moved from. They are dropped, and so stay void.
+    #[serde(rename = "former_sha256")]
+    _former_sha256: [Option<String>; 2],
+    #[serde(rename = "match")]
+    best_of: Option<MatchRecord>,
+    clock: Option<ClockRecord>,
+    colours_swapped: bool,
+}
+
+#[derive(Deserialize)]
+struct OldRound {
+    number: u64,
+    swapped: bool,
+    moves: String,
+    result: Option<OldResult>,
+}
+
+#[derive(Deserialize)]
+struct OldResult {
+    winner: Option<u8>,
+    reason: ReasonRecord,
+    moves: String,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum OldLine {
+    Host {
+        format: u32,
+        id: String,
+    },
+    Table {
+        #[serde(flatten)]
+        table: OldTable,
+        #[serde(flatten)]
+        additions: Box<Additions>,
+    },
+    Round {
+        table: String,
+        #[serde(flatten)]
+        round: OldRound,
+        /// The result that is given as resigned was a loss on time.
+        #[serde(default)]
+        on_time: bool,
+        #[serde(default)]
+        stand_in: bool,
+    },
+    End {
+        tables: u64,
+        rounds: u64,
+    },
+}
+
+/// A table's value in sled.
+#[derive(Deserialize)]
+struct StoredTable {
+    table: OldTable,
+    additions: Additions,
+    round: OldRound,
+    on_time: bool,
+    /// What its past rounds are stored under, where that is not its name.
+    shelf: Option<String>,
+}
+
+#[derive(Deserialize)]
+enum StoredRounds {
+    Played {
+        round: OldRound,
+        on_time: bool,
+    },
+    /// The score that follows is in the table's as well.
+    Elsewhere,
+}
+
+pub fn holds_older_records(db: &Db) -> Result<bool> {
+    db.has_key_under(TABLE_PREFIX)
+}
+
+/// The export of a store that [`holds_older_records`].
+pub fn each_line(db: &Db, mut take: impl FnMut(Line) -> Result<()>) -> Result<()> {
+    ensure!(!db.has_key_under(GAME_PREFIX)?, "two versions of four have written to it in turn");
+    let mut upgrade = Upgrade::new(db.head().host.to_string());
+    let (mut tables, mut rounds) = (0, 0);
+    take(Line::first(db.head()))?;
+    db.each_between(TABLE_PREFIX, b"u", |_, value| {
+        let StoredTable { table, additions, round: current, on_time, shelf } = decode_table(value)?;
+        let name = table.name.clone();
+        let shelf = shelf.unwrap_or_else(|| name.clone());
+        let [first, end] =
+            [1, current.number].map(|number| [b"r", shelf.as_bytes(), &[0], &number.to_be_bytes()].concat());
+        tables += 1;
+        take(upgrade.table(table, additions)?)?;
+        let mut take_round = |round, on_time| {
+            rounds += 1;
+            take(upgrade.round(name.clone(), round, on_time)?)
+        };
+        db.each_between(&first, &end, |_, value| match decode_rounds(value)? {
+            StoredRounds::Played { round, on_time } => take_round(round, on_time),
+            StoredRounds::Elsewhere => Ok(()),
+        })?;
+        take_round(current, on_time)
+    })?;
+    take(Line::End { tables, rounds })
+}
+
+/// A value of format 2 starts with a zero and its version. One of format 1 never starts with a zero.
+fn decode_table(value: &[u8]) -> Result<StoredTable> {
+    if let [0, 2, body @ ..] = value {
+        return Ok(postcard::from_bytes(body)?);
+    }
+    let (table, round) = postcard::from_bytes(value)?;
+    Ok(StoredTable { table, additions: Additions::default(), round, on_time: false, shelf: None })
+}
+
+fn decode_rounds(value: &[u8]) -> Result<StoredRounds> {
+    if let [0, 2, body @ ..] = value {
+        return Ok(postcard::from_bytes(body)?);
+    }
+    Ok(StoredRounds::Played { round: postcard::from_bytes(value)?, on_time: false })
+}
+
+/// Reads the lines of an export, in the format that its first line states.
+pub struct Reader {
+    /// `None` once the file has said that it is in today's format.
+    upgrade: Option<Upgrade>,
+    stand_ins: u64,
+}
+
+impl Reader {
+    pub fn new() -> Self {
+        Self { upgrade: Some(Upgrade::new(String::new())), stand_ins: 0 }
+    }
+
+    /// `None` for a round that was invented.
+    pub fn read(&mut self, text: &str) -> Result<Option<Line>> {
+        let Some(upgrade) = &mut self.upgrade else { return archive::parse(text).map(Some) };
+        Ok(Some(match archive::parse(text)? {
+            OldLine::Host { format, id } => {
+                self.upgrade = (format < FORMAT).then(|| Upgrade::new(id));
+                archive::parse(text)?
+            }
+            OldLine::Table { table, additions } => upgrade.table(table, *additions)?,
+            OldLine::Round { stand_in: true, .. } => {
+                self.stand_ins += 1;
+                return Ok(None);
+            }
+            OldLine::Round { table, round, on_time, .. } => upgrade.round(table, round, on_time)?,
+            OldLine::End { tables, rounds } => Line::End { tables, rounds: rounds.saturating_sub(self.stand_ins) },
+        }))
+    }
+}
+
+/// Gives games, people and results their ids. Clients derive the same ones from what they have saved.
+struct Upgrade {
+    host: String,
+    /// For each table, the game that its results are named after.
+    games: HashMap<String, GameId>,
+    /// For each sitting on a trail, the same.
+    sittings: HashMap<u32, GameId>,
+    /// A digest of the ending that has taken each id.
+    endings: HashMap<ResultId, u64>,
+}
+
+impl Upgrade {
+    fn new(host: String) -> Self {
+        Self { host, games: HashMap::new(), sittings: HashMap::new(), endings: HashMap::new() }
+    }
+
+    fn table(&mut self, table: OldTable, additions: Additions) -> Result<Line> {
+        let OldTable { name, seats, rev, total_moves, draws, hints, last_played } = table;
+        let Additions { game, mut trail, best_of, clock, colours_swapped, .. } = additions;
+        let id = match game {
+            Some(id) => id.parse().map_err(anyhow::Error::msg).context("in game")?,
+            None => {
+                // As format 2 showed such a table to clients, whose copies are compared with it.
+                let id = GameId(digest_of(&format!("{} {name}", self.host)));
+                trail = vec![(digest_of(&format!("{id} {rev} {total_moves} {last_played}")) as u32, 0)];
+                id
+            }
+        };
+        // A game that made way for another copy of itself got a new id at a table such as `den (kept)`, which follows
+        // `den`. Its rounds were played under the old id.
+        let relative = trail.iter().find_map(|(sitting, _)| self.sittings.get(sitting));
+        let original = match relative {
+            Some(&original) if name.contains(" (kept") => original,
+            _ => id,
+        };
+        self.sittings.extend(trail.iter().map(|&(sitting, _)| (sitting, original)));
+        self.games.insert(name.trim().into(), original);
+
+        let is_played = total_moves > 0 || draws > 0 || seats.iter().flatten().any(|seat| seat.wins > 0);
+        let mut records = [None, None];
+        for (place, seat) in seats.into_iter().enumerate() {
+            records[place] = match seat {
+                Some(seat) if is_played || seat.secret_sha256.is_some() => {
+                    let if_freed = PersonId(digest_of(&format!("{id} seat {place}")));
+                    Some(upgrade_seat(seat, &name, if_freed)?)
+                }
+                _ => None,
+            };
+        }
+        Ok(Line::Table(Box::new(GameRecord {
+            name,
+            seats: records,
+            rev,
+            total_moves,
+            draws,
+            hints,
+            last_played,
+            game: id.to_string(),
+            trail,
+            best_of,
+            clock,
+            colours_swapped,
+        })))
+    }
+
+    fn round(&mut self, table: String, round: OldRound, on_time: bool) -> Result<Line> {
+        let Some(game) = self.games.get(table.trim()) else { bail!("no table {table:?} comes before this round") };
+        let OldRound { number, swapped, moves, result } = round;
+        let result = result.map(|OldResult { winner, reason, moves }| {
+            let reason = if on_time && matches!(reason, ReasonRecord::Resigned) { ReasonRecord::Time } else { reason };
+            let ending = digest_of(&format!("{game} {number} {moves} {} {}", winner.unwrap_or(0), word_for(&reason)));
+            let mut id = ResultId(digest_of(&format!("{game} {number}")));
+            // Two copies of a game may have ended one round in two ways, and both were played.
+            if *self.endings.entry(id).or_insert(ending) != ending {
+                id = ResultId(ending);
+            }
+            ResultRecord { id: id.to_string(), finishes: 1, winner, reason, moves, date: None, step: None }
+        });
+        Ok(Line::Round { table, round: RoundRecord { number, swapped, moves, result, is_final: false } })
+    }
+}
+
+fn word_for(reason: &ReasonRecord) -> &'static str {
+    match reason {
+        ReasonRecord::Line => "line",
+        ReasonRecord::Full => "full",
+        ReasonRecord::Resigned => "resigned",
+        ReasonRecord::Time => "time",
+    }
+}
+
+fn upgrade_seat(seat: OldSeat, table: &str, if_freed: PersonId) -> Result<SeatRecord> {
+    let OldSeat { name, secret_sha256, wins } = seat;
+    let device = secret_sha256.as_deref().map(record::device_of).transpose()?;
+    let lock = match device {
+        None => Some(LockRecord::Name),
+        Some(device) if device == Device::of(&Secret::from(COMPUTER_SECRET)) => computer_level(table, &name)
+            .map(|level| LockRecord::Computer { level: Some(level), strength: u16::from(level) * 100 }),
+        Some(_) => None,
+    };
+    Ok(SeatRecord {
+        name,
+        person: device.map_or(if_freed, Device::default_person).to_string(),
+        is_id_made: true,
+        secret_sha256: if lock.is_some() { None } else { secret_sha256 },
+        older_sha256: Vec::new(),
+        lock,
+        wins,
+    })
+}
+
+/// The tables of level 2 were `computer-2`, `computer-2-2` and so on.
+fn computer_level(table: &str, name: &str) -> Option<u8> {
+    let by_table = (1..=5).find(|level| table.starts_with(&format!("computer-{level}")));
+    let by_name = (1..).zip(LEVEL_TITLES).find(|(_, title)| name == format!("Computer ({title})"));
+    by_table.or(by_name.map(|(level, _)| level))
+}
+
+#[cfg(test)]
+mod tests {
+    use four_protocol::{Computer, Level, Step};
+
+    use super::super::tests::open;
+    use super::super::{Part, import};
+    use super::*;
+    use crate::game::{BySeat, Game, Lock, Read, Round, Score, Seat};
+
+    /// Each game of a sample export, with all its rounds.
+    fn imported(file: &str) -> HashMap<String, (Game, Vec<Round>)> {
+        let data = tempfile::tempdir().unwrap();
+        let file = std::fs::File::open(format!("{}/../tests/data/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        import(data.path(), Part::Host, file, false).unwrap();
+        let (mut store, games) = open(&data);
+        let with_rounds = |game: Game| {
+            let mut rounds = store.read(&Read { game: game.serial, numbers: (1..10).collect() }).unwrap();
+            rounds.push(game.round.clone());
+            (game.table.to_string(), (game, rounds))
+        };
+        games.into_iter().map(with_rounds).collect()
+    }
+
+    fn lock(game: &Game, seat: Seat) -> &Lock {
+        &game.seats[seat].as_ref().unwrap().lock
+    }
+
+    #[test]
+    fn a_game_of_format_1_has_the_id_and_the_trail_that_format_2_showed() {
+        let games = imported("format-1/host.jsonl");
+        for (table, id, sitting) in
+            [("den", 0xbe37_7dc7_9e65_d061, 3_745_727_005), ("Den", 0xd382_51b6_a1e3_f85a, 2_241_044_596)]
+        {
+            let game = &games[table].0;
+            assert_eq!((game.id, game.trail.steps()), (GameId(id), &[Step(sitting, 0)][..]));
+        }
+    }
+
+    #[test]
+    fn invented_rounds_go_and_their_score_stays() {
+        let (den, rounds) = &imported("format-2/host.jsonl")["den"];
+        assert_eq!(rounds.iter().map(|round| round.number).collect::<Vec<_>>(), [1, 4, 5, 6]);
+        assert_eq!(den.earlier, Score { wins: BySeat([3, 1]), draws: 1 });
+        assert_eq!(den.stored, Score { wins: BySeat([3, 0]), draws: 0 });
+    }
+
+    #[test]
+    fn a_seat_keeps_only_its_present_secret() {
+        let porch = &imported("format-2/host.jsonl")["porch"].0;
+        let device = Device::of(&Secret::try_from("cf0c18da5946c317b10e382f80d96d6d".to_string()).unwrap());
+        let kim = porch.seats[Seat::A].as_ref().unwrap();
+        assert_eq!((kim.person, kim.is_id_made, kim.devices()), (device.default_person(), true, &[device][..]));
+    }
+
+    #[test]
+    fn a_freed_seat_waits_for_its_name_only_where_something_was_played() {
+        let games = imported("format-2/forks-host.jsonl");
+        assert_eq!((lock(&games["porch"].0, Seat::A), games["porch"].0.score().wins.0), (&Lock::Name, [1, 0]));
+        assert_eq!(games["shed"].0.seats.0.each_ref().map(Option::is_some), [false, true]);
+    }
+
+    #[test]
+    fn the_computer_keeps_its_seat_and_level() {
+        for file in ["format-1/solo.jsonl", "format-2/solo.jsonl"] {
+            assert_eq!(
+                lock(&imported(file)["computer-3"].0, Seat::B),
+                &Lock::Computer(Computer::new(Level::new(3).unwrap()))
+            );
+        }
+        assert_eq!(computer_level("computer-2-4", "Computer"), Some(2));
+        assert_eq!(computer_level("den", "Computer (Perfect)"), Some(5));
+    }
+
+    #[test]
+    fn a_fork_has_the_result_ids_of_its_original_but_for_a_round_that_ended_otherwise() {
+        let games = imported("format-2/forks-host.jsonl");
+        let ids = |table: &str| -> Vec<u64> {
+            games[table].1.iter().map(|round| round.result.as_ref().unwrap().id.0).collect()
+        };
+        let original = games["den"].0.id;
+        let named = |rest: &str| digest_of(&format!("{original} {rest}"));
+        assert_ne!(games["den (kept)"].0.id, original);
+        assert_eq!(ids("den"), [named("2")]);
+        assert_eq!(ids("den (kept)"), [named("1"), named("2 1212121 1 line"), named("3")]);
+    }
+}
