@@ -82,7 +82,7 @@ impl TableView {
 
     /// Someone who has nothing to play or watch gets a blank state, with a name that no table has.
     pub fn is_at_a_table(&self) -> bool {
-        *self.state.table != *"table-0"
+        self.state.table != four_protocol::Name::no_table()
     }
 
     pub fn opponent(&self) -> Option<&Seat> {

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Moves, Player};
+use crate::board::Player;
 use crate::ids::{GameId, PersonId};
+use crate::moves::Moves;
 use crate::result::RoundResult;
 use crate::terms::{Clock, Match};
 use crate::text::Name;

@@ -5,7 +5,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::board::{COLUMNS, Cell, Column, Moves, Player};
+use crate::board::{COLUMNS, Cell, Column, Player};
+use crate::moves::Moves;
 use crate::result::Reason;
 use crate::text::Text;
 

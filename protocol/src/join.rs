@@ -5,9 +5,9 @@ use std::ops::Not;
 use serde::{Deserialize, Serialize};
 
 use crate::PROTOCOL;
-use crate::board::Moves;
 use crate::computer::Level;
 use crate::ids::{GameId, PersonId};
+use crate::moves::Moves;
 use crate::pass::Pass;
 use crate::text::{Name, Secret};
 use crate::trail::Step;

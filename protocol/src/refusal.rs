@@ -16,6 +16,10 @@ impl Refusal {
     pub fn new(code: ErrorCode, message: impl Into<Text>) -> Self {
         Self { code, message: message.into() }
     }
+
+    pub fn bad_message(message: impl Into<Text>) -> Self {
+        Self::new(ErrorCode::BadMessage, message)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

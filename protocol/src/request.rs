@@ -3,13 +3,14 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Column, Moves, Player};
+use crate::board::{Column, Player};
 use crate::carried::CarriedGame;
 use crate::ids::GameId;
 use crate::join::{Destination, Join};
+use crate::moves::Moves;
 use crate::offer::Discs;
 use crate::owner::OwnerAction;
-use crate::refusal::{ErrorCode, Refusal};
+use crate::refusal::Refusal;
 use crate::result::{Bookmark, FinishedRound};
 use crate::terms::Terms;
 use crate::text::{Name, Secret};
@@ -225,7 +226,7 @@ impl Reaction {
 }
 
 fn parse<T: DeserializeOwned>(frame: &str) -> Result<T, Refusal> {
-    let bad = |cause: &str| Refusal::new(ErrorCode::BadMessage, format!("That message is not valid: {cause}."));
+    let bad = |cause: &str| Refusal::bad_message(format!("That message is not valid: {cause}."));
     // serde would also read a tagged enum from an array.
     if !frame.trim_start().starts_with('{') {
         return Err(bad("it must be one JSON object"));
@@ -245,13 +246,12 @@ impl Request {
 
 impl Envelope {
     /// Gives the `id` apart, since a request that cannot be read is done too.
-    pub fn parse(frame: &str) -> (Option<u64>, Result<Self, Refusal>) {
+    pub fn parse(frame: &str) -> (Option<u64>, Result<Request, Refusal>) {
         #[derive(Deserialize)]
         struct Beside {
             id: u64,
         }
-        let id = parse::<Beside>(frame).ok().map(|beside| beside.id);
-        (id, Request::parse(frame).map(|request| Self { request, id }))
+        (parse::<Beside>(frame).ok().map(|beside| beside.id), Request::parse(frame))
     }
 
     pub fn to_json(&self) -> String {
@@ -268,6 +268,7 @@ impl From<Request> for Envelope {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ErrorCode;
 
     #[test]
     fn optional_fields_default_and_unknown_ones_are_ignored() {

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Cell, Moves, Player};
+use crate::board::{Cell, Player};
 use crate::ids::{GameId, PersonId, ResultId};
+use crate::moves::Moves;
 use crate::text::Name;
 use crate::trail::Step;
 

@@ -2,16 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Cell, Grid, Moves, Player};
+use crate::board::{Cell, Grid, Player};
 use crate::carried::CarriedGame;
 use crate::computer::Computer;
 use crate::event::{Event, Person};
 use crate::ids::{GameId, PersonId};
+use crate::moves::Moves;
 use crate::offer::Offer;
 use crate::pass::Pass;
-use crate::request::RequestKind;
+use crate::request::{Request, RequestKind};
 use crate::result::{FinishedRound, RoundResult};
-use crate::suggestion::{Suggestion, Watching};
 use crate::terms::{Clock, Match, Terms};
 use crate::text::{Name, Text};
 use crate::trail::Trail;
@@ -264,4 +264,54 @@ pub struct Seat {
     /// Set where the host plays this seat.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub computer: Option<Computer>,
+}
+
+/// Why someone has no seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Watching {
+    ByChoice,
+    TableFull,
+    /// They may be someone who has played here, and must say whether they are.
+    MayHaveSeat,
+    /// Nobody is at this table, so the state shows nothing of its game.
+    NobodyPlays,
+}
+
+/// A way to a game. A client shows `label`, and sends `request` if the player wants it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Suggestion {
+    #[serde(flatten)]
+    pub kind: SuggestionKind,
+    pub label: Text,
+    pub request: Request,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum SuggestionKind {
+    /// You have a seat at `table`. `waiting` says that the opponent is there, or would come at once.
+    YourGame {
+        table: Name,
+        opponent: Name,
+        waiting: bool,
+    },
+    /// This seat is free or your own, and you get it at once.
+    TakeSeat {
+        seat: Player,
+    },
+    /// Someone with your id or your name has played here. If that is you, you can ask to be let in.
+    Claim,
+    PlayWaiting {
+        name: Name,
+    },
+    /// Wait for someone new.
+    NewGame,
+    /// For a watcher whose table is empty.
+    Watch {
+        table: Name,
+    },
 }

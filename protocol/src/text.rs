@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 const NAME_CHARACTERS: usize = 32;
+const NUMBERED_TABLE: &str = "table-";
 
 /// Characters that steer a terminal, break a line or reorder the text around them.
 fn steers(character: char) -> bool {
@@ -82,9 +83,27 @@ pub enum BadName {
     TooLong(usize),
     #[error("a name cannot hold a line break, or a control or direction-override character")]
     ControlCharacter,
+    #[error("a name needs a character that can be seen")]
+    Invisible,
 }
 
 impl Name {
+    /// For a name that someone chooses now. It must be visible, which a stored one need not be.
+    pub fn parse_new(text: &str) -> Result<Self, BadName> {
+        let name: Self = text.parse()?;
+        if name.is_visible() { Ok(name) } else { Err(BadName::Invisible) }
+    }
+
+    /// What a host calls a table that nobody has named. It counts from 1.
+    pub fn numbered_table(number: usize) -> Self {
+        Self(format!("{NUMBERED_TABLE}{number}").into())
+    }
+
+    /// The `table` in the state of someone who is at none. A `join` that gives it names no table.
+    pub fn no_table() -> Self {
+        Self::numbered_table(0)
+    }
+
     /// The nearest valid name to `base` that ends in `suffix`.
     pub fn fitted(base: &str, suffix: &str) -> Self {
         let suffix: String = suffix.chars().filter(|&c| !steers(c)).take(NAME_CHARACTERS).collect();
@@ -107,11 +126,15 @@ impl Name {
         self == other || self.folded() == other.folded()
     }
 
-    /// Whether anything of it can be seen. A new name must be visible; a stored one may not be.
     pub fn is_visible(&self) -> bool {
         let leaves_a_mark = |c: char| !c.is_whitespace() && !unicode_normalization::char::is_combining_mark(c);
         self.folded().chars().any(leaves_a_mark)
     }
+}
+
+/// Whether a table's name is one of [`Name::numbered_table`].
+pub fn is_numbered_table(name: &str) -> bool {
+    name.strip_prefix(NUMBERED_TABLE).is_some_and(|number| number.parse::<usize>().is_ok())
 }
 
 impl FromStr for Name {
@@ -251,13 +274,13 @@ mod tests {
     }
 
     #[test]
-    fn a_name_is_visible_if_it_leaves_a_mark() {
-        let visible = |name: &str| name.parse::<Name>().unwrap().is_visible();
+    fn a_new_name_must_leave_a_mark() {
         for name in ["\u{200b}\u{200b}", "\u{3164}", "\u{2800}", "\u{200d} \u{fe0f}", "\u{301}"] {
-            assert!(!visible(name), "{name:?}");
+            assert!(name.parse::<Name>().is_ok(), "{name:?}");
+            assert_eq!(Name::parse_new(name), Err(BadName::Invisible), "{name:?}");
         }
         for name in ["👩\u{200d}👩\u{200d}👧", "علی\u{200c}رضا", "❤\u{fe0f}", "-"] {
-            assert!(visible(name), "{name:?}");
+            assert!(Name::parse_new(name).is_ok(), "{name:?}");
         }
     }
 

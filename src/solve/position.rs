@@ -41,7 +41,7 @@ impl LineReader {
         self.is_in_diagram = cells < COLUMNS * ROWS && (starts_diagram || goes_on);
         // A board in a later field is no fault of moves that could be read.
         if self.is_in_diagram || (cells >= COLUMNS * ROWS && (position.is_err() || is_only_cells)) {
-            bail!(BadMoves::BOARD);
+            bail!(BadMoves::Board);
         }
         if let Err(error) = &position {
             self.saw_other_counting |= error.downcast_ref().is_some_and(BadMoves::is_miscounted);

@@ -131,7 +131,7 @@ fn draw_figures(canvas: &mut Canvas, area: Rect, game: &GameScreen, view: &Table
 
 fn facts(game: &GameScreen, view: &TableView) -> Vec<String> {
     let (session, state) = (&game.session, &view.state);
-    let is_named = view.mode == Mode::Network && !table::is_unnamed(&state.table);
+    let is_named = view.mode == Mode::Network && !four_protocol::is_numbered_table(&state.table);
     let round = match state.round {
         round if session.view.shows_offered_game() => format!("Offered game, round {round}"),
         _ if session.is_practice => "Practice, not saved".into(),

@@ -14,7 +14,6 @@ use crate::full_screen::{Dialog, Row};
 use crate::link::{Address, Connection, Distrust, Greeting, Route};
 use crate::saved::{Identity, Pick, Purpose};
 use crate::text::grammar::list;
-use crate::text::table;
 
 pub const PATIENCE: Duration = Duration::from_secs(4);
 
@@ -129,7 +128,8 @@ impl<'a> Screens<'a> {
             let mut join = Join::new(identity.secret().clone(), identity.name(), None);
             join.destination = destination.clone();
             // An opponent who waits here has a table for the game, and its pass stands in for a code.
-            let names_table = destination.table.as_deref().is_some_and(|table| !table::is_unnamed(table));
+            let names_table =
+                destination.table.as_deref().is_some_and(|table| !four_protocol::is_numbered_table(table));
             if destination.resume.is_none() && !destination.watch && !names_table {
                 join.destination.resume =
                     connection.key.and_then(|key| recorder.game_awaited_at(key, &connection.hello));

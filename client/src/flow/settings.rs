@@ -1,6 +1,6 @@
 //! The settings screen, and the prompts for names.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use four_protocol::{DEFAULT_PORT, Name};
 
 use super::Screens;
@@ -147,7 +147,5 @@ fn read_name(text: &str) -> Result<Option<Name>> {
     if text.is_empty() {
         return Ok(None);
     }
-    let name: Name = text.parse()?;
-    ensure!(name.is_visible(), "a name needs a character that can be seen");
-    Ok(Some(name))
+    Ok(Some(Name::parse_new(text)?))
 }

@@ -173,11 +173,6 @@ pub fn open_offer(view: &TableView) -> Option<String> {
     Some(asking(view, offer, &asks))
 }
 
-/// Whether the host made up the table's name, such as `table-1`.
-pub fn is_unnamed(table: &str) -> bool {
-    table.strip_prefix("table-").is_some_and(|number| number.parse::<u32>().is_ok())
-}
-
 /// Who the viewer is, and against whom. A listener is also told their side, which says who starts, and the table,
 /// whose name they may have to type.
 pub fn introduction(view: &TableView, detail: Detail) -> String {
@@ -188,8 +183,9 @@ pub fn introduction(view: &TableView, detail: Detail) -> String {
         (Mode::Local, Detail::Spoken) => return format!("Player 1 is {one} and Player 2 is {two}."),
         _ => {}
     }
-    let tells_table =
-        view.mode == Mode::Network && view.is_at_a_table() && (detail == Detail::Spoken || !is_unnamed(&state.table));
+    let tells_table = view.mode == Mode::Network
+        && view.is_at_a_table()
+        && (detail == Detail::Spoken || !four_protocol::is_numbered_table(&state.table));
     let place = if tells_table { format!(" at {}", state.table) } else { String::new() };
     let Some(me) = state.you else {
         let whom = if state.players.iter().all(Option::is_some) { format!(" {one} and {two}") } else { String::new() };

@@ -1,8 +1,7 @@
 //! Which table a `join` or a `go` leads to.
 
-use four_protocol::{Destination, ErrorCode, GameId, Name, Refusal, Resume};
+use four_protocol::{Destination, ErrorCode, GameId, Name, Refusal, Resume, is_numbered_table};
 
-use super::tables::is_numbered_table;
 use super::ways::{Opponent, Way};
 use super::{Lobby, TableId, Visit};
 use crate::game::{Device, Lock, Seat};

@@ -63,7 +63,7 @@ impl Lobby {
         request: &Request,
     ) -> Result<(), Refusal> {
         if offered.len() > ROUNDS_ADDED_AT_ONCE {
-            return Err(Refusal::new(ErrorCode::BadMessage, "Send 16 rounds at a time, or fewer."));
+            return Err(Refusal::bad_message("Send 16 rounds at a time, or fewer."));
         }
         let id = self.visit(conn)?.table.ok_or_else(not_seated)?;
         let seat = self.tables[id].seat_of(conn).ok_or_else(not_seated)?;

@@ -3,11 +3,10 @@
 use four_protocol::limits::KNOWN_GAMES;
 use four_protocol::{
     BadName, Computer, Destination, ErrorCode, GameId, Join, Name, PROTOCOL, PersonId, Refusal, Reply, Request, Resume,
-    Secret, Step,
+    Secret, Step, is_numbered_table,
 };
 
 use super::access::device_for;
-use super::tables::{is_numbered_table, numbered_table};
 use super::{Effect, Lobby, Origin, TableId, Work};
 use crate::game::{Holder, Lock};
 use crate::table::{ConnId, Guest, Wish, replay};
@@ -37,29 +36,20 @@ pub struct Visit {
     known: Vec<(GameId, Step)>,
 }
 
-/// The name in the state of someone who is at no table. A `join` that gives it names none.
-pub fn no_table() -> Name {
-    numbered_table(0)
-}
-
-fn bad_message(message: &str) -> Refusal {
-    Refusal::new(ErrorCode::BadMessage, message)
-}
-
 /// A name that cannot be seen passes only if it `is_stored` already.
 fn valid_name(text: &str, is_stored: impl Fn(&Name) -> bool) -> Result<Name, Refusal> {
-    let bad = |cause: &str| Refusal::new(ErrorCode::BadName, format!("Choose another name: {cause}."));
-    let name: Name = text.parse().map_err(|cause: BadName| bad(&cause.to_string()))?;
-    if name.is_visible() || is_stored(&name) { Ok(name) } else { Err(bad("nothing of this one can be seen")) }
+    let stored = |cause: BadName| text.parse().ok().filter(is_stored).ok_or(cause);
+    let name = Name::parse_new(text).or_else(stored);
+    name.map_err(|cause| Refusal::new(ErrorCode::BadName, format!("Choose another name: {cause}.")))
 }
 
 impl Lobby {
     pub(super) fn join(&mut self, conn: ConnId, join: &Join, request: &Request) -> Result<(), Refusal> {
         if join.known.len() > KNOWN_GAMES {
-            return Err(bad_message("A join may list 40 known games at most."));
+            return Err(Refusal::bad_message("A join may list 40 known games at most."));
         }
         if join.partner.as_ref().is_some_and(|partner| partner.secret == join.secret) {
-            return Err(bad_message("A partner needs a secret of their own."));
+            return Err(Refusal::bad_message("A partner needs a secret of their own."));
         }
         if join.protocol != PROTOCOL {
             let message =
@@ -134,12 +124,12 @@ impl Lobby {
     pub(super) fn named_table(&self, destination: &Destination) -> Result<Option<Name>, Refusal> {
         let exists = |name: &Name| self.tables.named(name).is_some();
         let name = destination.table.as_deref().map(|name| valid_name(name, exists)).transpose()?;
-        Ok(name.filter(|name| *name != no_table() || exists(name)))
+        Ok(name.filter(|name| *name != Name::no_table() || exists(name)))
     }
 
     fn take_to(&mut self, conn: ConnId, mut visit: Visit, to: &Destination, request: &Request) -> Result<(), Refusal> {
         if to.from.is_some() && self.origin(conn) != Origin::Process {
-            return Err(bad_message("Only the host's own process can start a game from a position."));
+            return Err(Refusal::bad_message("Only the host's own process can start a game from a position."));
         }
         let position = to.from.as_ref().map(replay).transpose()?;
         visit.watches = to.watch;

@@ -7,7 +7,6 @@ use four_protocol::{
 };
 
 use super::devices::Edit;
-use super::joining::no_table;
 use super::{Effect, Lobby, TableId, Visit, Work};
 use crate::game::{Device, Holder, Seat};
 use crate::table::ConnId;
@@ -110,7 +109,7 @@ impl Lobby {
             guest,
             name: visit.guest.name.clone(),
             address: address(self.origin(guest).ip()),
-            table: visit.table.map_or_else(no_table, |id| self.tables[id].game().table.clone()),
+            table: visit.table.map_or_else(Name::no_table, |id| self.tables[id].game().table.clone()),
             seated: visit.table.is_some_and(|id| self.tables[id].seat_of(guest).is_some()),
         });
         let claims = self.claims.values().filter_map(|claim| {

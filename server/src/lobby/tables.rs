@@ -273,18 +273,9 @@ impl Tables {
 
     fn unused_name(&self) -> Name {
         let mut number = self.count() + 1;
-        while self.named(&numbered_table(number)).is_some() {
+        while self.named(&Name::numbered_table(number)).is_some() {
             number += 1;
         }
-        numbered_table(number)
+        Name::numbered_table(number)
     }
-}
-
-pub fn numbered_table(number: usize) -> Name {
-    Name::fitted("table", &format!("-{number}"))
-}
-
-/// Whether the host named it, for someone who came for no table in particular.
-pub fn is_numbered_table(name: &Name) -> bool {
-    name.strip_prefix("table-").is_some_and(|number| number.parse::<usize>().is_ok())
 }

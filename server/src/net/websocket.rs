@@ -136,12 +136,12 @@ impl<S: Transport> Peer<S> {
             }
             return Ok(());
         }
-        let (id, mut envelope) = match message {
+        let (id, mut request) = match message {
             Message::Text(text) => Envelope::parse(&text),
-            _ => (None, Err(Refusal::new(ErrorCode::BadMessage, "Send JSON in text frames, not binary ones."))),
+            _ => (None, Err(Refusal::bad_message("Send JSON in text frames, not binary ones."))),
         };
         self.request_id = id;
-        match envelope.as_ref().map(|envelope| &envelope.request) {
+        match &request {
             Ok(point @ Request::Point { .. }) => {
                 self.waiting_point = Some(point.clone());
                 return self.finish_request().await;
@@ -161,12 +161,12 @@ impl<S: Transport> Peer<S> {
             _ => {}
         }
         if self.rate.is_some_and(|rate| !self.allowance.take(rate, now - self.opened)) {
-            envelope = Err(Refusal::new(ErrorCode::RateLimited, "Too many messages. Slow down."));
+            request = Err(Refusal::new(ErrorCode::RateLimited, "Too many messages. Slow down."));
         }
-        match envelope {
-            Ok(envelope) => {
+        match request {
+            Ok(request) => {
                 self.asking = true;
-                self.connection.ask(envelope.request);
+                self.connection.ask(request);
                 Ok(())
             }
             Err(refusal) => {

@@ -1,7 +1,7 @@
 //! A request to a table. Its moves and its carried game have passed the rules.
 
 use four_engine::{Question, Round};
-use four_protocol::{CarriedGame, Column, ErrorCode, Moves, Name, Reaction, Reason, Refusal, Request};
+use four_protocol::{CarriedGame, Column, Moves, Name, Reaction, Reason, Refusal, Request};
 use four_rules::Board;
 
 use super::offers::Proposal;
@@ -29,16 +29,13 @@ pub enum Seen {
     Round(u64),
 }
 
-fn bad_message(message: String) -> Refusal {
-    Refusal::new(ErrorCode::BadMessage, message)
-}
-
 pub fn replay(moves: &Moves) -> Result<Board, Refusal> {
-    Board::replay(moves).map_err(|cause| bad_message(format!("That is not a round: {cause}.")))
+    Board::replay(moves).map_err(|cause| Refusal::bad_message(format!("That is not a round: {cause}.")))
 }
 
 fn continuing(game: &CarriedGame) -> Result<Proposal, Refusal> {
-    let copy = CheckedCopy::new(game).map_err(|cause| bad_message(format!("That game cannot go on: {cause:#}.")))?;
+    let copy =
+        CheckedCopy::new(game).map_err(|cause| Refusal::bad_message(format!("That game cannot go on: {cause:#}.")))?;
     Ok(Proposal::Continue(Box::new(copy)))
 }
 
@@ -68,12 +65,12 @@ impl TryFrom<&Request> for Action {
                 }))
             }
             Request::Try { ref moves } if moves.is_empty() => {
-                return Err(bad_message("A try needs a move: the last of its moves is the one tried.".into()));
+                return Err(Refusal::bad_message("A try needs a move: the last of its moves is the one tried."));
             }
             Request::Try { ref moves } => Self::Study(Question::Try(replay(moves)?)),
             Request::Analyse { ref moves } => Self::Study(Question::Analysis(replay(moves)?)),
             Request::Puzzle { grade } => Self::Study(Question::Puzzle { grade, seed: fastrand::u64(..) }),
-            _ => return Err(bad_message("That message is not for a table.".into())),
+            _ => return Err(Refusal::bad_message("That message is not for a table.")),
         })
     }
 }
