@@ -1,6 +1,6 @@
 //! Flags that several commands share.
 
-use std::error::Error;
+use std::fmt;
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 
@@ -10,7 +10,7 @@ use four_protocol::{BestOf, Moves, Name, Terms, TimeControl};
 use four_rules::Board;
 
 #[derive(Args)]
-pub struct Display {
+pub struct Appearance {
     /// Lines of text instead of a full screen, for screen readers and scripts
     #[arg(long, global = true, display_order = 101)]
     plain: bool,
@@ -19,7 +19,7 @@ pub struct Display {
     no_animation: bool,
 }
 
-impl Display {
+impl Appearance {
     pub fn options(&self, data: PathBuf) -> Options {
         Options { data, plain: self.plain, no_animation: self.no_animation, ..Options::default() }
     }
@@ -129,14 +129,13 @@ fn host_name(text: &str) -> Result<String, &'static str> {
     Ok(address.host().into())
 }
 
-/// Reads moves as people write them, and plays them under the rules.
-pub fn board(text: &str) -> Result<Board, String> {
-    let advice = |cause: &dyn Error| format!("{cause}. Give the columns in the order played, like 4453");
-    Board::replay(&Moves::read(text).map_err(|cause| advice(&cause))?).map_err(|cause| advice(&cause))
+/// For moves on the command line that cannot be read or played.
+pub fn with_advice(cause: impl fmt::Display) -> String {
+    format!("{cause}. Give the columns in the order played, like 4453")
 }
 
 pub fn unfinished_position(text: &str) -> Result<Moves, String> {
-    let board = board(text)?;
+    let board = Board::replay(&Moves::read(text).map_err(with_advice)?).map_err(with_advice)?;
     match board.outcome() {
         Some(_) => Err("that round is over. Leave out its last move, or see it with four review".into()),
         None => Ok(board.moves().clone()),

@@ -9,13 +9,13 @@ use four_protocol::{Fingerprint, GuestList, Name, OwnerAction};
 use four_server::{Key, Part};
 
 #[derive(Args)]
-pub struct Guests {
+pub struct GuestsArgs {
     #[command(subcommand)]
-    action: Option<Action>,
+    action: Option<GuestsCommand>,
 }
 
 #[derive(Subcommand)]
-enum Action {
+enum GuestsCommand {
     /// Send someone away and void their devices. A private host gets a new code
     Remove {
         /// A number from the list; or a name, for everyone who has it, here or not
@@ -43,21 +43,21 @@ enum Action {
     },
 }
 
-impl From<Action> for OwnerAction {
-    fn from(action: Action) -> Self {
+impl From<GuestsCommand> for OwnerAction {
+    fn from(action: GuestsCommand) -> Self {
         match action {
-            Action::Remove { who, name: false } if let Ok(guest) = who.parse() => Self::Remove { guest },
-            Action::Remove { who, .. } => Self::RemoveName { name: who },
-            Action::Private => Self::SetPrivate { private: true },
-            Action::Open => Self::SetPrivate { private: false },
-            Action::NewCode => Self::NewCode,
-            Action::Allow { claim } => Self::Answer { offer: claim, accept: true },
-            Action::Deny { claim } => Self::Answer { offer: claim, accept: false },
+            GuestsCommand::Remove { who, name: false } if let Ok(guest) = who.parse() => Self::Remove { guest },
+            GuestsCommand::Remove { who, .. } => Self::RemoveName { name: who },
+            GuestsCommand::Private => Self::SetPrivate { private: true },
+            GuestsCommand::Open => Self::SetPrivate { private: false },
+            GuestsCommand::NewCode => Self::NewCode,
+            GuestsCommand::Allow { claim } => Self::Answer { offer: claim, accept: true },
+            GuestsCommand::Deny { claim } => Self::Answer { offer: claim, accept: false },
         }
     }
 }
 
-impl Guests {
+impl GuestsArgs {
     pub fn run(self, data: &Path) -> Result<()> {
         let listening = Part::Host.last_address(data).with_context(|| {
             format!("no host runs from {}. Start `four serve`, or name its folder with --data DIR", data.display())

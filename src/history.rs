@@ -8,7 +8,7 @@ use clap::Args;
 use four_protocol::Text;
 
 #[derive(Args)]
-pub struct History {
+pub struct HistoryArgs {
     /// Print a JSON array, the oldest round first
     #[arg(long)]
     json: bool,
@@ -17,7 +17,7 @@ pub struct History {
     totals: bool,
 }
 
-impl History {
+impl HistoryArgs {
     pub fn run(self, data: &Path) -> Result<()> {
         let history = four_client::read_history(data)?;
         if let Some(warning) = &history.warning {

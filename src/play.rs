@@ -5,17 +5,17 @@ use clap::Args;
 use four_client::{Address, KeyPrefix, Options, Start};
 use four_protocol::{Level, Moves, Name, Player};
 
-use crate::backend::InProcess;
 use crate::flags::{Hosting, MatchAndClock, Seating, numbered, unfinished_position};
+use crate::hosts::InProcess;
 use crate::signals;
 
 pub fn run(start: Start, options: Options) -> Result<()> {
-    let backend = InProcess::new(options.data.clone());
+    let backend = InProcess { data: options.data.clone() };
     signals::run_until_stopped(four_client::run(start, options, &backend))
 }
 
 #[derive(Args)]
-pub struct Host {
+pub struct HostArgs {
     #[command(flatten)]
     seating: Seating,
     #[command(flatten)]
@@ -24,7 +24,7 @@ pub struct Host {
     hosting: Hosting,
 }
 
-impl Host {
+impl HostArgs {
     pub fn run(self, mut options: Options) -> Result<()> {
         self.seating.apply(&mut options);
         self.terms.apply(&mut options);
@@ -33,7 +33,7 @@ impl Host {
 }
 
 #[derive(Args)]
-pub struct Visit {
+pub struct VisitArgs {
     /// A host name or IP address with an optional port, or a ws:// or http:// URL
     address: Option<String>,
     #[command(flatten)]
@@ -46,7 +46,7 @@ pub struct Visit {
     key: Option<KeyPrefix>,
 }
 
-impl Visit {
+impl VisitArgs {
     pub fn run(self, start: fn(Option<Address>) -> Start, mut options: Options) -> Result<()> {
         self.seating.apply(&mut options);
         options.code = self.code;
@@ -57,14 +57,14 @@ impl Visit {
 }
 
 #[derive(Args)]
-pub struct Join {
+pub struct JoinArgs {
     #[command(flatten)]
-    visit: Visit,
+    visit: VisitArgs,
     #[command(flatten)]
     terms: MatchAndClock,
 }
 
-impl Join {
+impl JoinArgs {
     pub fn run(self, mut options: Options) -> Result<()> {
         self.terms.apply(&mut options);
         self.visit.run(Start::Join, options)
@@ -72,7 +72,7 @@ impl Join {
 }
 
 #[derive(Args)]
-pub struct Local {
+pub struct LocalArgs {
     /// The first player's name
     #[arg(long)]
     name: Option<Name>,
@@ -86,7 +86,7 @@ pub struct Local {
     from: Option<Moves>,
 }
 
-impl Local {
+impl LocalArgs {
     pub fn run(self, mut options: Options) -> Result<()> {
         options.name = self.name;
         options.from = self.from;
@@ -96,7 +96,7 @@ impl Local {
 }
 
 #[derive(Args)]
-pub struct Computer {
+pub struct ComputerArgs {
     /// From 0, nearly random, to 5, perfect; auto follows your results [default: as last time, or auto]
     #[arg(long, value_name = "0-5|auto")]
     level: Option<Level>,
@@ -114,7 +114,7 @@ pub struct Computer {
     from: Option<Moves>,
 }
 
-impl Computer {
+impl ComputerArgs {
     pub fn run(self, mut options: Options) -> Result<()> {
         options.name = self.name;
         options.from = self.from;
@@ -124,13 +124,13 @@ impl Computer {
 }
 
 #[derive(Args)]
-pub struct Practice {
+pub struct PracticeArgs {
     /// Take the puzzles from this player's rounds only
     #[arg(long)]
     name: Option<Name>,
 }
 
-impl Practice {
+impl PracticeArgs {
     pub fn run(self, mut options: Options) -> Result<()> {
         options.name = self.name;
         run(Start::Practice, options)

@@ -9,10 +9,12 @@ use four_engine::{Cancel, Engine, Round, Settings};
 use four_protocol::Counting;
 use four_rules::Board;
 
-use crate::{play, solve};
+use crate::flags::with_advice;
+use crate::play;
+use crate::solve::position;
 
 #[derive(Args)]
-pub struct Review {
+pub struct ReviewArgs {
     /// The columns in the order played, like 4453, 4 4 5 3 or d1 d2 e1 c1 [default: the round that you finished last]
     moves: Vec<String>,
     /// The columns of MOVES are numbered 0 to 6
@@ -26,7 +28,7 @@ pub struct Review {
     step: bool,
 }
 
-impl Review {
+impl ReviewArgs {
     pub fn run(self, mut options: Options) -> Result<()> {
         options.step = self.step;
         match (self.board()?, self.json) {
@@ -47,9 +49,9 @@ impl Review {
             return Ok(None);
         }
         let counting = if self.from_zero { Counting::FromZero } else { Counting::FromOne };
-        let advice = |cause| anyhow!("{cause}. Give the columns in the order played, like 4453");
-        let moves = solve::from_arguments(&self.moves.join(" "), counting).map_err(advice)?;
-        Ok(Some(solve::replay(&moves, counting).map_err(|cause| advice(cause.to_string()))?))
+        let moves =
+            position::from_arguments(&self.moves.join(" "), counting).map_err(|cause| anyhow!(with_advice(cause)))?;
+        Ok(Some(position::replay(&moves, counting).map_err(|cause| anyhow!(with_advice(cause)))?))
     }
 }
 

@@ -10,7 +10,7 @@ use four_client::{Address, HostOptions, Invitation};
 use four_protocol::{Fingerprint, Name};
 
 use crate::flags::Hosting;
-use crate::{backend, logging, signals};
+use crate::{hosts, logging, signals};
 
 const WHITE_ON_BLACK: &str = "\x1b[97;40m";
 const REVERSED: &str = "\x1b[7m";
@@ -18,7 +18,7 @@ const NOT_REVERSED: &str = "\x1b[27m";
 const RESET: &str = "\x1b[0m";
 
 #[derive(Args)]
-pub struct Serve {
+pub struct ServeArgs {
     #[command(flatten)]
     hosting: Hosting,
     /// The table that the printed command, URL and QR code lead to
@@ -26,11 +26,11 @@ pub struct Serve {
     table: Option<Name>,
 }
 
-impl Serve {
+impl ServeArgs {
     pub fn run(self, data: PathBuf) -> Result<()> {
         signals::run_until_stopped(async {
             let options = HostOptions::from(self.hosting);
-            let host = backend::start_host(&data, &options, None)?;
+            let host = hosts::start_host(&data, &options, None)?;
             let addresses = Address::for_invitation(options.advertise.as_deref(), &host.addresses());
             tracing::info!("host {} is up, and saves to {:?}", host.id(), data);
             if let Some(invitation) = Invitation::new(&addresses, self.table.as_ref(), host.code().as_deref()) {

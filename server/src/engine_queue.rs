@@ -1,4 +1,5 @@
-//! The engine's thread and its bounded queue. Jobs take turns, so that a long one holds up nobody for long.
+//! The engine's thread and its bounded queue, for hints, the coach and the computer's moves. Jobs take turns, so that
+//! a long one holds up nobody for long.
 
 use std::collections::VecDeque;
 use std::net::IpAddr;
@@ -8,9 +9,11 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use four_engine::{Cancel, Cancelled, Engine, Settings};
-use four_protocol::{ErrorCode, Refusal, Reply};
+use four_protocol::{Column, ErrorCode, Refusal, Reply, Strength};
+use four_rules::Board;
 
-use crate::table::Question;
+use crate::table::EngineTask;
+use crate::timers;
 
 const QUEUE_LIMIT: usize = 32;
 const JOBS_PER_ADDRESS: usize = 4;
@@ -18,16 +21,19 @@ const JOBS_PER_ADDRESS: usize = 4;
 const TURN_SECONDS: [u64; 8] = [2, 2, 8, 8, 8, 8, 8, 8];
 /// How long an idle engine keeps what it has proven, and the memory for that.
 const MEMORY_KEPT_FOR: Duration = Duration::from_secs(50);
+/// On a clock the computer thinks for this part of its time at most, and then moves at a strength that answers at once.
+const SHARE_OF_TIME: u32 = 5;
+const HURRIED: Strength = Strength::of_level(3);
 const OUT_OF_TIME: &str = "The engine ran out of time. Ask again to let it go on.";
 const FAILED: &str = "The engine failed on this position, and has started afresh. Ask again.";
 
-type Work = Box<dyn FnMut(&mut Engine, &Cancel) -> Result<(), Cancelled> + Send>;
+type Search = Box<dyn FnMut(&mut Engine, &Cancel) -> Result<(), Cancelled> + Send>;
 /// Gets the reason.
 type GiveUp = Box<dyn FnOnce(&str) + Send>;
 
-struct Job {
+struct EngineJob {
     peer: Option<IpAddr>,
-    work: Work,
+    work: Search,
     give_up: GiveUp,
     cancel: Cancel,
     turns_taken: usize,
@@ -35,7 +41,7 @@ struct Job {
 
 #[derive(Default)]
 struct Queue {
-    jobs: VecDeque<Job>,
+    jobs: VecDeque<EngineJob>,
     /// The thread, which owns the engine, ends once it has been idle for a while.
     running: bool,
 }
@@ -53,10 +59,10 @@ impl Default for EngineQueue {
     }
 }
 
-/// Work that the engine has been given. Dropping it stops that work.
-pub struct Thought(Cancel);
+/// Dropping it stops the job.
+pub struct JobHandle(Cancel);
 
-impl Drop for Thought {
+impl Drop for JobHandle {
     fn drop(&mut self) {
         self.0.cancel();
     }
@@ -71,17 +77,17 @@ impl EngineQueue {
     pub fn answer(
         &self,
         peer: Option<IpAddr>,
-        question: Question,
+        question: EngineTask,
         deliver: impl Fn(Reply) + Clone + Send + 'static,
-    ) -> Result<Thought, Refusal> {
+    ) -> Result<JobHandle, Refusal> {
         let report = deliver.clone();
         let give_up = move |reason: &str| report(Reply::Error(busy(reason)));
         // A job that needs another turn starts again, and must not give its hint twice.
         let mut has_hinted = false;
         let work = move |engine: &mut Engine, cancel: &Cancel| {
             let (rev, board) = match &question {
-                Question::Study(question) => return engine.answer(question, cancel, &deliver),
-                &Question::Hint { rev, ref board } => (rev, board),
+                EngineTask::Study(question) => return engine.answer(question, cancel, &deliver),
+                &EngineTask::Hint { rev, ref board } => (rev, board),
             };
             if !has_hinted {
                 let Some(hint) = engine.hint(board, cancel)? else { return Ok(()) };
@@ -97,19 +103,48 @@ impl EngineQueue {
             }
             Ok(())
         };
-        self.enqueue(peer, Box::new(work), Box::new(give_up))
+        self.submit(peer, work, give_up)
     }
 
-    pub fn submit(
+    /// The computer's move. The work counts against `peer`, its opponent.
+    pub async fn choose(
+        &self,
+        peer: Option<IpAddr>,
+        board: Board,
+        strength: Strength,
+        time_left: Option<Duration>,
+    ) -> Column {
+        let time_to_think = time_left.map_or(Duration::MAX, |left| left / SHARE_OF_TIME);
+        let ask = |strength| self.try_to_choose(peer, board.clone(), strength);
+        loop {
+            let choice = match tokio::time::timeout(time_to_think, ask(strength)).await {
+                Ok(choice) => choice,
+                Err(_) => ask(strength.min(HURRIED)).await,
+            };
+            if let Some(column) = choice {
+                return column;
+            }
+            tokio::time::sleep(timers::RETRY).await;
+        }
+    }
+
+    async fn try_to_choose(&self, peer: Option<IpAddr>, board: Board, strength: Strength) -> Option<Column> {
+        let (chosen, mut choice) = tokio::sync::mpsc::channel(1);
+        let seed = fastrand::u64(..);
+        let work = move |engine: &mut Engine, cancel: &Cancel| {
+            _ = chosen.try_send(engine.choose(&board, strength, seed, cancel)?);
+            Ok(())
+        };
+        let _job = self.submit(peer, work, |_| ()).ok()?;
+        choice.recv().await?
+    }
+
+    fn submit(
         &self,
         peer: Option<IpAddr>,
         work: impl FnMut(&mut Engine, &Cancel) -> Result<(), Cancelled> + Send + 'static,
-        give_up: impl FnOnce() + Send + 'static,
-    ) -> Result<Thought, Refusal> {
-        self.enqueue(peer, Box::new(work), Box::new(|_| give_up()))
-    }
-
-    fn enqueue(&self, peer: Option<IpAddr>, work: Work, give_up: GiveUp) -> Result<Thought, Refusal> {
+        give_up: impl FnOnce(&str) + Send + 'static,
+    ) -> Result<JobHandle, Refusal> {
         let mut queue = self.queue();
         queue.jobs.retain(|job| !job.cancel.is_cancelled());
         let from_peer = queue.jobs.iter().filter(|job| job.peer == peer).count();
@@ -123,9 +158,10 @@ impl EngineQueue {
             queue.running = true;
         }
         let cancel = Cancel::default();
-        queue.jobs.push_back(Job { peer, work, give_up, cancel: cancel.clone(), turns_taken: 0 });
+        let (work, give_up) = (Box::new(work), Box::new(give_up));
+        queue.jobs.push_back(EngineJob { peer, work, give_up, cancel: cancel.clone(), turns_taken: 0 });
         self.filled.notify_one();
-        Ok(Thought(cancel))
+        Ok(JobHandle(cancel))
     }
 
     fn work_off_queue(&self) {
@@ -140,7 +176,7 @@ impl EngineQueue {
     }
 
     /// `None` tells the thread to end, which gives the engine's memory back.
-    fn next_job(&self) -> Option<Job> {
+    fn next_job(&self) -> Option<EngineJob> {
         let waited = self.filled.wait_timeout_while(self.queue(), self.memory_kept_for, |queue| queue.jobs.is_empty());
         let (mut queue, _) = waited.unwrap_or_else(PoisonError::into_inner);
         let job = queue.jobs.pop_front();
@@ -154,7 +190,7 @@ impl EngineQueue {
 }
 
 /// Returns the job if it needs another turn.
-fn take_turn(mut job: Job, engine: &mut Option<Engine>) -> Option<Job> {
+fn take_turn(mut job: EngineJob, engine: &mut Option<Engine>) -> Option<EngineJob> {
     let turn = job.cancel.with_deadline(Instant::now() + Duration::from_secs(TURN_SECONDS[job.turns_taken]));
     job.turns_taken += 1;
     let work = || (job.work)(engine.get_or_insert_with(|| Engine::new(Settings::default())), &turn);
@@ -191,20 +227,20 @@ mod tests {
             Err(Cancelled)
         };
         let greedy = Some([127, 0, 0, 2].into());
-        let mut accepted: Vec<Thought> =
-            (0..20).filter_map(|_| engine_queue.submit(greedy, endless, || ()).ok()).collect();
+        let mut accepted: Vec<JobHandle> =
+            (0..20).filter_map(|_| engine_queue.submit(greedy, endless, |_| ()).ok()).collect();
         assert!(accepted.len() <= JOBS_PER_ADDRESS + 1);
         accepted.truncate(1);
 
         let (done, finished) = mpsc::channel();
         let quick = move |_: &mut Engine, _: &Cancel| done.send(()).map_err(|_| Cancelled);
-        let _thought = engine_queue.submit(Some([127, 0, 0, 3].into()), quick, || ()).unwrap();
+        let _job = engine_queue.submit(Some([127, 0, 0, 3].into()), quick, |_| ()).unwrap();
         finished.recv_timeout(PATIENCE).expect("the endless job must give up its turn");
     }
 
     #[test]
     fn an_idle_engine_gives_its_memory_back() {
-        let board = four_rules::Board::replay(&"5471256622612712".parse::<four_protocol::Moves>().unwrap()).unwrap();
+        let board = Board::replay(&"5471256622612712".parse::<four_protocol::Moves>().unwrap()).unwrap();
         for (memory_kept_for, is_kept) in [(MEMORY_KEPT_FOR, true), (Duration::from_millis(1), false)] {
             let engine_queue = EngineQueue { memory_kept_for, ..EngineQueue::default() };
             let held_before_a_search = || {
@@ -215,7 +251,7 @@ mod tests {
                     engine.score(&board, cancel)?;
                     report.send((before, engine.holds_memory())).map_err(|_| Cancelled)
                 };
-                let _thought = engine_queue.submit(None, search, || ()).unwrap();
+                let _job = engine_queue.submit(None, search, |_| ()).unwrap();
                 held.recv_timeout(PATIENCE).unwrap()
             };
             assert_eq!(held_before_a_search(), (false, true));
@@ -232,11 +268,11 @@ mod tests {
         let engine_queue = EngineQueue::default();
         let (refuse, refusals) = mpsc::channel();
         let give_up = move |reason: &str| refuse.send(reason.to_string()).unwrap();
-        let _faulty = engine_queue.enqueue(None, Box::new(|_, _| panic!("on purpose")), Box::new(give_up)).unwrap();
+        let _faulty = engine_queue.submit(None, |_, _| panic!("on purpose"), give_up).unwrap();
         assert_eq!(refusals.recv_timeout(PATIENCE).unwrap(), FAILED);
 
         let (done, finished) = mpsc::channel();
-        let _sound = engine_queue.submit(None, move |_, _| done.send(()).map_err(|_| Cancelled), || ()).unwrap();
+        let _sound = engine_queue.submit(None, move |_, _| done.send(()).map_err(|_| Cancelled), |_| ()).unwrap();
         finished.recv_timeout(PATIENCE).expect("the engine stayed busy");
     }
 }

@@ -1,30 +1,30 @@
 //! A running host: puts the store, the tables and the network together on a thread of their own.
 
-mod supervisor;
-
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use four_protocol::{DEFAULT_PORT, Fingerprint, GameId, Hello, HostId, PROTOCOL, VERSION};
-use supervisor::Supervisor;
 use tokio::io::DuplexStream;
 use tokio::net::TcpListener;
 use tokio::runtime;
 use tokio::sync::watch;
+use tokio::task::{self, JoinError};
 
-use crate::engine_queue::EngineQueue;
-use crate::hub::{Hub, HubHandle, Status};
+use crate::hub::{Hub, HubHandle, HubStatus};
 use crate::lobby::{Lobby, Origin, Setup};
 use crate::net::{self, Announcement, Key, Policy, frames};
 use crate::rate::Rate;
-use crate::store::{Admission, Folder, Part, Store};
+use crate::store::{Admission, Folder, Part, Store, Writer};
 use crate::table::HouseRules;
 
+const DEFAULT_MAX_RATE: u32 = 50;
 const BURST_SECONDS: u32 = 4;
+/// How long a stopping host waits for its clients to hear of it.
+const TIME_FOR_FAREWELLS: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -51,15 +51,13 @@ pub struct Config {
 }
 
 impl Config {
-    pub const DEFAULT_MAX_RATE: u32 = 50;
-
     pub fn new(data: PathBuf, part: Part) -> Self {
         Self {
             data: Some(data),
             part,
             ip: None,
             port: DEFAULT_PORT,
-            max_rate: Self::DEFAULT_MAX_RATE,
+            max_rate: DEFAULT_MAX_RATE,
             private: None,
             resumes: None,
             any_peer: false,
@@ -75,8 +73,7 @@ pub struct Host {
     id: HostId,
     address: Option<SocketAddr>,
     fingerprint: Option<Fingerprint>,
-    status: watch::Receiver<Status>,
-    local_name: Option<String>,
+    status: watch::Receiver<HubStatus>,
     announce_error: Option<String>,
     hub: HubHandle,
     runtime: runtime::Handle,
@@ -136,7 +133,7 @@ impl Host {
             resumes: config.resumes,
             seed,
         };
-        let (hub_task, hub) = Hub::new(Lobby::new(games.unwrap_or_default(), setup), store, EngineQueue::default())?;
+        let (hub_task, hub) = Hub::new(Lobby::new(games.unwrap_or_default(), setup), store)?;
         let status = hub_task.status();
 
         let runtime = runtime::Builder::new_current_thread().enable_all().build().context("cannot start the host")?;
@@ -144,23 +141,22 @@ impl Host {
         let _inside = handle.enter();
         let listener = listener.map(TcpListener::from_std).transpose()?;
         let accepting =
-            listener.zip(key).map(|(listener, key)| start_accepting(listener, config, key, &local_name, hub.clone()));
+            listener.zip(key).map(|(listener, key)| start_accepting(listener, config, key, local_name, hub.clone()));
         let (report_twin, twin) = watch::channel(None);
         if let Some(announcement) = &announcement {
             tokio::spawn(net::watch_for_twin(id.clone(), run, announcement.namesakes(), report_twin));
         }
 
         let (report_failure, failure) = watch::channel(None);
-        let supervisor =
-            Supervisor { hub: hub.clone(), hub_task: tokio::spawn(hub_task.run()), accepting, announcement };
+        let supervising = supervise(hub.clone(), tokio::spawn(hub_task.run()), accepting, announcement);
         let thread = thread::Builder::new().name("host".into()).spawn(move || {
-            let failure = runtime.block_on(supervisor.run());
+            let failure = runtime.block_on(supervising);
             drop(runtime);
             report_failure.send_replace(failure);
         })?;
         let thread = Mutex::new(Some(thread));
         let runtime = handle.clone();
-        Ok(Self { id, address, fingerprint, status, local_name, announce_error, hub, runtime, twin, failure, thread })
+        Ok(Self { id, address, fingerprint, status, announce_error, hub, runtime, twin, failure, thread })
     }
 
     pub fn id(&self) -> &HostId {
@@ -170,11 +166,6 @@ impl Host {
     /// Of its key. `None` where no port is open.
     pub fn fingerprint(&self) -> Option<Fingerprint> {
         self.fingerprint
-    }
-
-    /// The `.local` name that it announces.
-    pub fn local_name(&self) -> Option<&str> {
-        self.local_name.as_deref()
     }
 
     /// Why guests cannot find it by themselves.
@@ -250,17 +241,57 @@ fn start_accepting(
     listener: TcpListener,
     config: &Config,
     key: Key,
-    local_name: &Option<String>,
+    local_name: Option<String>,
     hub: HubHandle,
-) -> tokio::task::JoinHandle<()> {
+) -> task::JoinHandle<()> {
     let burst = config.max_rate.saturating_mul(BURST_SECONDS);
     let rate = Duration::from_secs(1).checked_div(config.max_rate).map(|interval| Rate { interval, burst });
     let policy = Policy {
         any_peer: config.any_peer,
         any_share: rate.is_none(),
         allowed_names: config.allowed_names.clone(),
-        local_name: local_name.clone(),
+        local_name,
     };
     let on_socket = move |socket, origin| net::serve_websocket(socket, hub.open(origin), rate);
     tokio::spawn(net::accept(listener, policy, key, on_socket))
+}
+
+/// Ends the host in good order: when it is asked to stop, and when a task that it cannot do without has panicked. For
+/// that case it returns the message for its owner.
+async fn supervise(
+    hub: HubHandle,
+    mut hub_task: task::JoinHandle<Option<Writer>>,
+    mut accepting: Option<task::JoinHandle<()>>,
+    announcement: Option<Announcement>,
+) -> Option<String> {
+    let mut failure = None;
+    let hub_outcome = tokio::select! {
+        outcome = &mut hub_task => outcome,
+        Some(cause) = async { accepting.as_mut()?.await.err() } => {
+            failure = Some(describe("accepting connections", &cause));
+            hub.stop();
+            hub_task.await
+        }
+    };
+    if let Err(cause) = &hub_outcome {
+        failure = Some(describe("running its tables", cause));
+    }
+    if let Some(accepting) = accepting {
+        accepting.abort();
+    }
+    // The store closes while the farewells go out.
+    let closing = task::spawn_blocking(move || drop((announcement, hub_outcome)));
+    let start = Instant::now();
+    while hub.remote_connections() > 0 && start.elapsed() < TIME_FOR_FAREWELLS {
+        tokio::time::sleep(Duration::from_millis(2)).await;
+    }
+    _ = closing.await;
+    failure
+}
+
+fn describe(activity: &str, cause: &JoinError) -> String {
+    format!(
+        "the host met a bug while {activity}, and has stopped ({cause}). Every move that was shown is saved. \
+         Run the same command to go on"
+    )
 }

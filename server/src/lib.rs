@@ -1,6 +1,5 @@
 //! The host of Four in a Row: it owns the rules, the tables and the disk.
 
-mod computer;
 mod engine_queue;
 mod game;
 mod host;

@@ -1,7 +1,5 @@
 //! Ends a command in good order when the process is asked to stop, or when its host has failed.
 
-#[cfg(windows)]
-mod session_end;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -18,7 +16,7 @@ use unix::StopSignals;
 #[cfg(windows)]
 use windows::StopSignals;
 
-use crate::{logging, running_hosts};
+use crate::{hosts, logging};
 
 /// After a signal, how long the command has to stop its hosts itself.
 const TIME_TO_REACT: Duration = Duration::from_millis(150);
@@ -34,7 +32,7 @@ pub fn run_until_stopped(work: impl Future<Output = Result<()>>) -> Result<()> {
             tokio::select! {
                 biased;
                 _ = stop_request => Ok(()),
-                failure = running_hosts::next_failure() => Err(failure),
+                failure = hosts::next_failure() => Err(failure),
                 outcome = work => outcome,
             }
         })
@@ -64,7 +62,7 @@ fn watch_for_signals() -> io::Result<oneshot::Receiver<()>> {
 /// Usually the command ends the process while this sleeps.
 fn end_in_time() -> ! {
     thread::sleep(TIME_TO_REACT);
-    running_hosts::stop_all();
+    hosts::stop_all();
     thread::sleep(TIME_FOR_OUTPUT);
     // Of all that restores a terminal, only this needs no output.
     _ = crossterm::terminal::disable_raw_mode();

@@ -1,11 +1,12 @@
-//! A copy of a game that a player has carried here: whether it is possible, and how it stands to another.
+//! What a player carries here from another host: a copy of a game, and its past rounds. Both are checked against the
+//! rules, and against what this host has.
 
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use four_protocol::{COLUMNS, CarriedGame, Player, ROWS, Relation, ResultId, digest_of};
+use four_protocol::{COLUMNS, CarriedGame, FinishedRound, Player, ROWS, Relation, ResultId, digest_of};
 
-use super::{BySeat, Clock, Finish, Game, Match, Round, Score, Seat, Stamp};
+use super::{BySeat, Finish, Game, GameClock, MatchScore, Round, Score, Seat, Stamp};
 
 const MOST_ROUNDS: u64 = 1_000_000;
 const MOST_MOVES: u64 = 100_000_000;
@@ -18,8 +19,8 @@ pub struct CheckedCopy {
     pub shown: CarriedGame,
     round: Round,
     earlier: Score,
-    best_of: Option<Match>,
-    clock: Option<Clock>,
+    best_of: Option<MatchScore>,
+    clock: Option<GameClock>,
 }
 
 impl CheckedCopy {
@@ -51,8 +52,8 @@ impl CheckedCopy {
             total_moves: self.shown.total_moves,
             earlier: reseated(self.earlier),
             stored: Score::default(),
-            best_of: self.best_of.map(|best_of| Match { earlier: reseated(best_of.earlier), ..best_of }),
-            clock: self.clock.map(|clock| Clock { left: round.by_seat(clock.left.0), ..clock }),
+            best_of: self.best_of.map(|best_of| MatchScore { earlier: reseated(best_of.earlier), ..best_of }),
+            clock: self.clock.map(|clock| GameClock { left: round.by_seat(clock.left.0), ..clock }),
             colours_swapped: self.shown.swapped,
             round,
             ..game.clone()
@@ -69,7 +70,7 @@ impl Game {
         fits && (is_earlier_copy || !self.is_played())
     }
 
-    /// Leaves its past rounds to the game that it gives way to. Returns its current round, if that is now one of them.
+    /// Passes its past rounds on to the game that takes its place. Returns its current round, if that is now one of them.
     pub fn hand_down_rounds(&self, later: &mut Self) -> Option<Round> {
         later.stored = self.stored;
         let with_current = self.stored + self.round.score();
@@ -119,10 +120,52 @@ impl Game {
         };
         play(self) == play(other) && self.best_of == other.best_of && self.terms() == other.terms()
     }
+
+    /// Counts in those of `offered` that belong to this game and fit its score, and returns them to be saved. `held`
+    /// is what the store has under their numbers.
+    pub fn add_rounds(&mut self, offered: &[FinishedRound], by: Seat, held: &[Round]) -> Vec<Round> {
+        let held_result = |number| held.iter().find(|round| round.number == number && round.result.is_some());
+        let mut rounds: Vec<Round> = offered.iter().filter_map(|round| self.checked_round(round, by)).collect();
+        // A newer result may free the room in the score that another round needs.
+        rounds.sort_by_key(|round| held_result(round.number).is_none());
+        let mut added: Vec<Round> = Vec::new();
+        for round in rounds {
+            let others = match held_result(round.number) {
+                Some(old) if supersedes(&round, old) => self.stored.without(old.score()),
+                Some(_) => None,
+                None => Some(self.stored),
+            };
+            let stored = others.map(|others| others + round.score());
+            if let Some(stored) = stored
+                && self.earlier.without(stored).is_some()
+                && added.iter().all(|other| other.number != round.number)
+            {
+                self.stored = stored;
+                added.push(round);
+            }
+        }
+        added
+    }
+
+    fn checked_round(&self, shown: &FinishedRound, by: Seat) -> Option<Round> {
+        let is_of_this_copy = shown.step.is_none_or(|step| self.trail.may_include(step));
+        if !(1..self.round.number).contains(&shown.round) || !is_of_this_copy || !is_date(shown.date) {
+            return None;
+        }
+        let FinishedRound { id, finishes, winner, reason, date, step, .. } = *shown;
+        let finish = Finish { id, finishes: finishes.max(1), winner, reason, moves: shown.moves.clone(), date, step };
+        let starter = if shown.you == Player::ONE { by } else { !by };
+        Round::replay(shown.round, starter, &shown.moves, Some(finish)).ok()
+    }
 }
 
 pub fn is_date(date: Option<u64>) -> bool {
     date.is_none_or(|date| date <= END_OF_YEAR_9999)
+}
+
+fn supersedes(new: &Round, old: &Round) -> bool {
+    let (Some(later), Some(earlier)) = (&new.result, &old.result) else { return false };
+    !old.is_final && later.id == earlier.id && later.finishes > earlier.finishes
 }
 
 fn finish_of(shown: &CarriedGame) -> Option<Finish> {
@@ -138,23 +181,23 @@ fn finish_of(shown: &CarriedGame) -> Option<Finish> {
     })
 }
 
-fn match_of(shown: &four_protocol::Match, round: &Round, all_earlier: Score) -> Result<Match> {
+fn match_of(shown: &four_protocol::Match, round: &Round, all_earlier: Score) -> Result<MatchScore> {
     let earlier = Score { wins: BySeat(shown.wins), draws: shown.draws }.without(round.score());
     let earlier = earlier.filter(|&earlier| all_earlier.without(earlier).is_some());
-    let best_of = Match { best_of: shown.best_of, earlier: earlier.context("its match does not fit its score")? };
+    let best_of = MatchScore { best_of: shown.best_of, earlier: earlier.context("its match does not fit its score")? };
     ensure!(best_of.winner_at(best_of.earlier).is_none(), "its match was over before this round");
     let winner = best_of.winner(round).map(|seat| round.side(seat));
     ensure!(winner == shown.winner, "the winner of its match does not follow from the score");
     Ok(best_of)
 }
 
-fn clock_of(shown: four_protocol::Clock, round: &Round) -> Result<Clock> {
-    let mut most = Clock::new(shown.control);
+fn clock_of(shown: four_protocol::Clock, round: &Round) -> Result<GameClock> {
+    let mut most = GameClock::new(shown.control);
     for earlier in 0..round.discs() {
         most.add_increment(round.seat(Player::after(earlier)), earlier + 1);
     }
     let left = BySeat(shown.left_ms.map(Duration::from_millis));
     let is_possible = Seat::BOTH.into_iter().all(|seat| left[seat] <= most.left[seat]);
     ensure!(is_possible, "its clock has more time than a player can have");
-    Ok(Clock { control: shown.control, left })
+    Ok(GameClock { control: shown.control, left })
 }

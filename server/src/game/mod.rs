@@ -1,18 +1,17 @@
 //! A game: two people, their score, their terms and the current round. It is what the store keeps of a table.
 
 mod copy;
-mod past;
 mod round;
 mod seat;
 mod terms;
 
-use four_protocol::{Column, GameId, Name, Player, Reason, ResultId, Terms, Trail, Verdict};
-use four_rules::IllegalDrop;
+use four_protocol::{Column, FinishedRound, GameId, Name, Player, Reason, ResultId, Terms, Trail, Verdict};
+use four_rules::{Board, IllegalDrop};
 
 pub use copy::{CheckedCopy, is_date};
 pub use round::{Finish, Round, Score};
 pub use seat::{BySeat, Device, Holder, Lock, Seat};
-pub use terms::{Clock, FREE_DISCS, Match};
+pub use terms::{FREE_DISCS, GameClock, MatchScore};
 
 /// Names a game in this host's store. Unlike its id and its table, it never changes.
 pub type Serial = u64;
@@ -35,8 +34,8 @@ pub struct Game {
     /// Orders this host's games by their last change; the highest is the latest.
     pub last_played: u64,
     pub trail: Trail,
-    pub best_of: Option<Match>,
-    pub clock: Option<Clock>,
+    pub best_of: Option<MatchScore>,
+    pub clock: Option<GameClock>,
     /// Swaps under agreed terms have put Player 1 in the second colour.
     pub colours_swapped: bool,
 }
@@ -130,6 +129,31 @@ impl Game {
         if self.best_of.is_some() { self.round.result.is_some() } else { is_asked_for }
     }
 
+    /// `round` for the history of the person in `seat`. `None` for one without a result.
+    pub fn finished_round(&self, round: &Round, seat: Seat) -> Option<FinishedRound> {
+        let result = round.result.as_ref()?;
+        let [Some(one), Some(two)] = [Player::ONE, Player::TWO].map(|side| self.seats[round.seat(side)].as_ref())
+        else {
+            return None;
+        };
+        Some(FinishedRound {
+            id: result.id,
+            finishes: result.finishes,
+            game: self.id,
+            table: self.table.clone(),
+            round: round.number,
+            you: round.side(seat),
+            people: [one.person, two.person],
+            names: [one.name.clone(), two.name.clone()],
+            winner: result.winner,
+            reason: result.reason,
+            moves: result.moves.clone(),
+            winning: Board::replay(&result.moves).ok()?.winning_cells(),
+            date: result.date,
+            step: result.step,
+        })
+    }
+
     pub fn drop_disc(&mut self, column: Column, stamp: Stamp) -> Result<(), IllegalDrop> {
         let mover = self.round.on_turn();
         self.round.board.drop_disc(column)?;
@@ -167,7 +191,7 @@ impl Game {
         self.earlier = self.earlier + self.round.score();
         self.stored = self.stored + self.round.score();
         self.best_of = self.best_of.map(|standing| standing.after(&self.round));
-        self.clock = self.clock.map(|clock| Clock::new(clock.control));
+        self.clock = self.clock.map(|clock| GameClock::new(clock.control));
         self.colours_swapped ^= swap && self.terms() != Terms::default();
         let starter = if swap { !self.round.starter } else { self.round.starter };
         let next = Round::new(self.round.number + 1, starter);
@@ -186,9 +210,9 @@ impl Game {
             self.advance(stamp);
         }
         if !changes_only_the_clock {
-            self.best_of = terms.best_of.map(Match::new);
+            self.best_of = terms.best_of.map(MatchScore::new);
         }
-        self.clock = terms.clock.map(Clock::new);
+        self.clock = terms.clock.map(GameClock::new);
         self.colours_swapped &= terms != Terms::default();
         past
     }

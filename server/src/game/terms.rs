@@ -14,13 +14,13 @@ const LEAST_AFTER_UNDO: Duration = Duration::from_secs(1);
 
 /// Its score follows the current round's recorded result, so an undo needs no care here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Match {
+pub struct MatchScore {
     pub best_of: BestOf,
     /// Of its rounds before the current one.
     pub earlier: Score,
 }
 
-impl Match {
+impl MatchScore {
     pub fn new(best_of: BestOf) -> Self {
         Self { best_of, earlier: Score::default() }
     }
@@ -60,12 +60,12 @@ impl Match {
 
 /// The time that each player has left. The table decides when it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Clock {
+pub struct GameClock {
     pub control: TimeControl,
     pub left: BySeat<Duration>,
 }
 
-impl Clock {
+impl GameClock {
     pub fn new(control: TimeControl) -> Self {
         Self { control, left: BySeat([Duration::from_secs(control.seconds().into()); 2]) }
     }

@@ -1,9 +1,185 @@
-//! The one task that owns the lobby, and the connections to it.
+//! The one task that owns the [`Lobby`]: it feeds it, and carries out its effects.
 
-mod handle;
-mod outbox;
-mod task;
+mod connection;
 
-pub use handle::{Connection, HubHandle};
-pub use outbox::Outgoing;
-pub use task::{Hub, Status};
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use four_protocol::Reply;
+use tokio::sync::{mpsc, watch};
+use tokio::task::AbortHandle;
+use tokio::time::{Instant, timeout_at};
+
+pub use self::connection::{Connection, HubHandle, Outgoing};
+use self::connection::{Message, Outbox};
+use crate::engine_queue::{EngineQueue, JobHandle};
+use crate::lobby::{Effect, Input, Lobby, TableId};
+use crate::store::{Admission, Report, Store, Writer};
+use crate::table::{ConnId, EngineTask, Now};
+
+pub struct Hub {
+    lobby: Lobby,
+    /// `None` for practice, which is not kept.
+    writer: Option<Writer>,
+    engine_queue: EngineQueue,
+    handle: HubHandle,
+    messages: mpsc::UnboundedReceiver<Message>,
+    outboxes: HashMap<ConnId, Arc<Outbox>>,
+    /// One question for each connection; dropping it stops the engine's work on it.
+    questions: HashMap<ConnId, JobHandle>,
+    /// The computer's latest move at each table.
+    choices: HashMap<TableId, AbortHandle>,
+    status: watch::Sender<HubStatus>,
+    started: Instant,
+}
+
+/// What the rest of the process may know of the lobby.
+pub struct HubStatus {
+    pub code: Option<String>,
+    pub guests: usize,
+}
+
+impl HubStatus {
+    fn of(lobby: &Lobby) -> Self {
+        Self { code: lobby.code().map(String::from), guests: lobby.guest_count() }
+    }
+}
+
+impl Hub {
+    pub fn new(lobby: Lobby, store: Option<Store>) -> std::io::Result<(Self, HubHandle)> {
+        let (handle, messages) = HubHandle::new();
+        let for_writer = handle.clone();
+        let report = move |report| for_writer.send(Message::FromStore(report));
+        let hub = Self {
+            status: watch::Sender::new(HubStatus::of(&lobby)),
+            lobby,
+            writer: store.map(|store| Writer::spawn(store, report)).transpose()?,
+            engine_queue: EngineQueue::default(),
+            handle: handle.clone(),
+            messages,
+            outboxes: HashMap::new(),
+            questions: HashMap::new(),
+            choices: HashMap::new(),
+            started: Instant::now(),
+        };
+        Ok((hub, handle))
+    }
+
+    pub fn status(&self) -> watch::Receiver<HubStatus> {
+        self.status.subscribe()
+    }
+
+    /// Runs until [`HubHandle::stop`], tells every connection, and hands back the store's thread.
+    pub async fn run(mut self) -> Option<Writer> {
+        while let Some(message) = self.next_message().await {
+            match message {
+                Message::Opened(conn, origin, outbox) => {
+                    tracing::debug!(conn, ?origin, "connected");
+                    self.outboxes.insert(conn, outbox);
+                    self.feed(Input::Opened { conn, origin });
+                }
+                Message::ForLobby(input) => {
+                    if let Input::Closed { conn } = input
+                        && self.outboxes.remove(&conn).is_some()
+                    {
+                        tracing::debug!(conn, "disconnected");
+                        self.questions.remove(&conn);
+                    }
+                    self.feed(input);
+                }
+                Message::FromStore(Report::Saved { tables, durable }) => {
+                    for table in tables {
+                        self.feed(Input::Saved { table, durable });
+                    }
+                }
+                Message::FromStore(Report::Read { table, rounds }) => self.feed(Input::Read { table, rounds }),
+                Message::Stop => break,
+            }
+        }
+        self.feed(Input::Stopping);
+        self.outboxes.values().for_each(|outbox| outbox.push(Outgoing::Stopping));
+        self.writer
+    }
+
+    async fn next_message(&mut self) -> Option<Message> {
+        let alarm = Some(Message::ForLobby(Input::Alarm));
+        match self.lobby.next_alarm().map(|at| self.started + at) {
+            // Checked first, because a busy queue would never let the timeout happen.
+            Some(at) if at <= Instant::now() => alarm,
+            Some(at) => timeout_at(at, self.messages.recv()).await.unwrap_or(alarm),
+            None => self.messages.recv().await,
+        }
+    }
+
+    fn feed(&mut self, input: Input) {
+        let date = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let effects: Vec<Effect> = self.lobby.handle(input, Now { time: self.started.elapsed(), date }).collect();
+        self.status.send_replace(HubStatus::of(&self.lobby));
+        for effect in effects {
+            self.carry_out(effect);
+        }
+    }
+
+    fn carry_out(&mut self, effect: Effect) {
+        match effect {
+            Effect::Send(conn, reply) => self.push(conn, Outgoing::Reply(reply)),
+            Effect::Answered(conn) => self.push(conn, Outgoing::Answered),
+            Effect::Replaced(conn) => self.push(conn, Outgoing::Replaced),
+            Effect::Removed(conn) => self.push(conn, Outgoing::Removed),
+            Effect::Probe(conn) => self.push(conn, Outgoing::Probe),
+            Effect::Save(table, save) => {
+                if !self.writer.as_ref().is_some_and(|writer| writer.save(table, save)) {
+                    self.handle.send(Message::ForLobby(Input::Saved { table, durable: self.writer.is_none() }));
+                }
+            }
+            Effect::Read(table, read) => {
+                if !self.writer.as_ref().is_some_and(|writer| writer.read(table, read)) {
+                    let rounds = self.writer.is_none().then(Vec::new);
+                    self.handle.send(Message::ForLobby(Input::Read { table, rounds }));
+                }
+            }
+            Effect::KeepAdmission { private, code } => {
+                if let Some(writer) = &self.writer {
+                    writer.keep_admission(Admission { private, code });
+                }
+            }
+            Effect::Think { conn, peer, table, question } => self.think(conn, peer, table, question),
+            Effect::Choose { table, peer, rev, board, strength, time_left } => {
+                let (handle, engine_queue) = (self.handle.clone(), self.engine_queue.clone());
+                let choosing = tokio::spawn(async move {
+                    let column = engine_queue.choose(peer, board, strength, time_left).await;
+                    handle.send(Message::ForLobby(Input::Chosen { table, rev, column }));
+                });
+                if let Some(earlier) = self.choices.insert(table, choosing.abort_handle()) {
+                    earlier.abort();
+                }
+            }
+        }
+    }
+
+    fn think(&mut self, conn: ConnId, peer: Option<IpAddr>, table: Option<TableId>, question: EngineTask) {
+        if !self.outboxes.contains_key(&conn) {
+            return;
+        }
+        self.questions.remove(&conn);
+        let handle = self.handle.clone();
+        let deliver =
+            move |reply| handle.send(Message::ForLobby(Input::Thought { conn, table, reply: Box::new(reply) }));
+        let reply = match self.engine_queue.answer(peer, question, deliver) {
+            Ok(job) => {
+                self.questions.insert(conn, job);
+                Reply::Thinking
+            }
+            Err(refusal) => Reply::Error(refusal),
+        };
+        self.push(conn, Outgoing::Reply(Box::new(reply)));
+    }
+
+    fn push(&self, conn: ConnId, outgoing: Outgoing) {
+        if let Some(outbox) = self.outboxes.get(&conn) {
+            outbox.push(outgoing);
+        }
+    }
+}

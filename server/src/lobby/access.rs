@@ -38,15 +38,21 @@ pub struct Access {
     wrong_codes_in_all: Allowance,
 }
 
+/// What each address has used of a rate. The host's own process has no address, and no limit.
 #[derive(Default)]
 struct ByAddress(HashMap<IpAddr, Allowance>);
 
 impl ByAddress {
-    fn of(&mut self, peer: IpAddr, time: Duration) -> &mut Allowance {
+    fn has_room(&self, rate: Rate, peer: Option<IpAddr>, time: Duration) -> bool {
+        peer.and_then(|peer| self.0.get(&peer)).is_none_or(|allowance| allowance.has_room(rate, time))
+    }
+
+    /// Counts one event, if there is room for it.
+    fn take(&mut self, rate: Rate, peer: Option<IpAddr>, time: Duration) -> bool {
         if self.0.len() == self.0.capacity() {
             self.0.retain(|_, allowance| !allowance.is_unused(time));
         }
-        self.0.entry(peer).or_default()
+        peer.is_none_or(|peer| self.0.entry(peer).or_default().take(rate, time))
     }
 }
 
@@ -92,13 +98,10 @@ impl Access {
         self.only_game = None;
     }
 
+    /// The new code is never the old one.
     pub fn renew_code(&mut self, random: u64) {
         let old: u64 = self.code.parse().unwrap_or(0);
         self.code = format!("{:06}", (old + 1 + random % 999_999) % 1_000_000);
-    }
-
-    pub fn is_code(&self, given: &str) -> bool {
-        given.chars().filter(|&c| !c.is_whitespace() && c != '-').eq(self.code.chars())
     }
 
     pub fn is_owner(&self, origin: Origin, token: Option<&Secret>) -> bool {
@@ -117,26 +120,26 @@ impl Access {
     }
 
     pub fn check_code(&mut self, peer: Option<IpAddr>, given: Option<&str>, time: Duration) -> Result<(), Refusal> {
-        let (true, Some(peer)) = (self.is_private, peer) else { return Ok(()) };
+        let (true, Some(address)) = (self.is_private, peer) else { return Ok(()) };
         let Some(given) = given else {
             return Err(Refusal::new(ErrorCode::CodeRequired, "This game is private. Ask its host for the code."));
         };
         // A throttled guess is not compared, or the answer would give it away.
-        let has_room = self.wrong_codes.of(peer, time).has_room(WRONG_CODES, time);
+        let has_room = self.wrong_codes.has_room(WRONG_CODES, peer, time);
         if !has_room || !self.wrong_codes_in_all.has_room(WRONG_CODES_IN_ALL, time) {
             return rate_limited("Too many wrong codes. Wait a minute and try again.");
         }
-        if self.is_code(given) {
+        if given.chars().filter(|&c| !c.is_whitespace() && c != '-').eq(self.code.chars()) {
             return Ok(());
         }
-        self.wrong_codes.of(peer, time).take(WRONG_CODES, time);
+        self.wrong_codes.take(WRONG_CODES, peer, time);
         self.wrong_codes_in_all.take(WRONG_CODES_IN_ALL, time);
-        tracing::warn!("{peer} gave a wrong code");
+        tracing::warn!("{address} gave a wrong code");
         Err(Refusal::new(ErrorCode::WrongCode, "That is not the code. It is on the host's screen."))
     }
 
-    pub fn allow_new_player(&mut self, peer: Option<IpAddr>, time: Duration) -> Result<(), Refusal> {
-        if self.rate_limits && peer.is_some_and(|peer| !self.passers_by.of(peer, time).has_room(PASSERS_BY, time)) {
+    pub fn allow_new_player(&self, peer: Option<IpAddr>, time: Duration) -> Result<(), Refusal> {
+        if self.rate_limits && !self.passers_by.has_room(PASSERS_BY, peer, time) {
             return rate_limited(
                 "Too many new players have come and gone from this address. Try again in a few seconds.",
             );
@@ -145,14 +148,11 @@ impl Access {
     }
 
     pub fn count_passer_by(&mut self, peer: Option<IpAddr>, time: Duration) {
-        if let Some(peer) = peer {
-            self.passers_by.of(peer, time).take(PASSERS_BY, time);
-        }
+        self.passers_by.take(PASSERS_BY, peer, time);
     }
 
-    pub fn allow_claim(&mut self, peer: Option<IpAddr>, time: Duration) -> Result<(), Refusal> {
-        if self.rate_limits && peer.is_some_and(|peer| !self.failed_claims.of(peer, time).has_room(FAILED_CLAIMS, time))
-        {
+    pub fn allow_claim(&self, peer: Option<IpAddr>, time: Duration) -> Result<(), Refusal> {
+        if self.rate_limits && !self.failed_claims.has_room(FAILED_CLAIMS, peer, time) {
             let message = "This address has asked for a seat too often. Try again in 20 s.";
             return Err(Refusal::new(ErrorCode::TooSoon, message));
         }
@@ -160,9 +160,7 @@ impl Access {
     }
 
     pub fn count_failed_claim(&mut self, peer: Option<IpAddr>, time: Duration) {
-        if let Some(peer) = peer {
-            self.failed_claims.of(peer, time).take(FAILED_CLAIMS, time);
-        }
+        self.failed_claims.take(FAILED_CLAIMS, peer, time);
     }
 
     pub fn allow_new_table(&mut self, peer: Option<IpAddr>, tables: usize, time: Duration) -> Result<(), Refusal> {
@@ -170,7 +168,7 @@ impl Access {
             let message = "This host has reached its limit of 100,000 tables. Join one that exists.";
             return Err(Refusal::new(ErrorCode::TooManyTables, message));
         }
-        if self.rate_limits && peer.is_some_and(|peer| !self.new_tables.of(peer, time).take(NEW_TABLES, time)) {
+        if self.rate_limits && !self.new_tables.take(NEW_TABLES, peer, time) {
             return rate_limited("One address may open 30 tables a minute. Wait, or join one that exists.");
         }
         Ok(())

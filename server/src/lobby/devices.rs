@@ -9,7 +9,7 @@ use four_protocol::{
 };
 
 use super::access::device_for;
-use super::{Effect, Lobby, Origin, TableId, Visit, Work};
+use super::{Effect, Lobby, Origin, SeatAt, TableId, Visit, Work};
 use crate::game::{Device, Holder, Lock, Seat};
 use crate::table::ConnId;
 
@@ -22,7 +22,7 @@ pub struct Claim {
     pub peer: Option<IpAddr>,
     device: Device,
     /// The latest first. With a shared name, they may be several people's.
-    seats: Vec<(TableId, Seat)>,
+    seats: Vec<SeatAt>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,8 +39,8 @@ pub enum Edit {
 
 impl Lobby {
     /// The seats that have the visitor's id or, without any, their name or else their pass.
-    pub(super) fn seats_to_claim(&self, visit: &Visit) -> Vec<(TableId, Seat)> {
-        let is_open = |&seat: &(TableId, Seat)| self.is_open_to_claim(seat, visit);
+    pub(super) fn seats_to_claim(&self, visit: &Visit) -> Vec<SeatAt> {
+        let is_open = |&seat: &SeatAt| self.is_open_to_claim(seat, visit);
         let by_id = visit.guest.person.into_iter().flat_map(|person| self.tables.seats_of_person(person));
         let mut seats: Vec<_> = by_id.take(MOST_SEATS_CLAIMED).filter(is_open).collect();
         if seats.is_empty() {
@@ -57,16 +57,16 @@ impl Lobby {
 
     /// Someone who has games here already is asked about a namesake's seat only while its opponent waits.
     pub(super) fn may_have_seat(&self, visit: &Visit, is_new_here: bool) -> bool {
-        let is_awaited = |(id, seat): (TableId, Seat)| self.tables[id].lone_player() == Some(!seat);
+        let is_awaited = |(id, seat): SeatAt| self.tables[id].lone_player() == Some(!seat);
         let mut seats = self.seats_to_claim(visit).into_iter();
         seats.any(|seat| is_new_here || is_awaited(seat) || self.has_id_of(seat, visit))
     }
 
-    fn has_id_of(&self, seat: (TableId, Seat), visit: &Visit) -> bool {
+    fn has_id_of(&self, seat: SeatAt, visit: &Visit) -> bool {
         self.tables.holder(seat).is_some_and(|holder| Some(holder.person) == visit.guest.person)
     }
 
-    fn is_open_to_claim(&self, (id, seat): (TableId, Seat), visit: &Visit) -> bool {
+    fn is_open_to_claim(&self, (id, seat): SeatAt, visit: &Visit) -> bool {
         let is_open = |holder: &Holder| holder.lock != Lock::Name && !visit.refused.contains(&holder.person);
         self.tables[id].game().seat_of(visit.guest.device).is_none()
             && self.tables.holder((id, seat)).is_some_and(is_open)
@@ -147,12 +147,12 @@ impl Lobby {
     }
 
     /// The holder's name, and the opponent's.
-    pub(super) fn names_at(&self, (id, seat): (TableId, Seat)) -> Option<(Name, Name)> {
+    pub(super) fn names_at(&self, (id, seat): SeatAt) -> Option<(Name, Name)> {
         Some((self.tables.holder((id, seat))?.name.clone(), self.tables.holder((id, !seat))?.name.clone()))
     }
 
     /// The seat about which `conn` may answer the claim, and why.
-    fn authority(&self, conn: ConnId, claim: &Claim) -> Option<(Whose, (TableId, Seat))> {
+    fn authority(&self, conn: ConnId, claim: &Claim) -> Option<(Whose, SeatAt)> {
         let device = self.visit(conn).ok()?.guest.device;
         let holds = |seat| self.tables.holder(seat).is_some_and(|holder: &Holder| holder.devices().contains(&device));
         if let Some(&seat) = claim.seats.iter().find(|&&seat| holds(seat)) {
@@ -166,9 +166,8 @@ impl Lobby {
     }
 
     /// A person who is online answers for their own seats.
-    pub(super) fn seats_of_the_absent(&self, claim: &Claim) -> impl Iterator<Item = (TableId, Seat)> {
-        let is_absent =
-            |&seat: &(TableId, Seat)| self.tables.holder(seat).is_some_and(|holder| !self.is_online(holder));
+    pub(super) fn seats_of_the_absent(&self, claim: &Claim) -> impl Iterator<Item = SeatAt> {
+        let is_absent = |&seat: &SeatAt| self.tables.holder(seat).is_some_and(|holder| !self.is_online(holder));
         claim.seats.iter().copied().filter(is_absent)
     }
 
@@ -193,14 +192,7 @@ impl Lobby {
     }
 
     /// `conn` answers the claim of `asker` to be the holder of `seat`.
-    pub(super) fn settle_claim(
-        &mut self,
-        conn: ConnId,
-        asker: ConnId,
-        whose: Whose,
-        seat: (TableId, Seat),
-        accept: bool,
-    ) {
+    pub(super) fn settle_claim(&mut self, conn: ConnId, asker: ConnId, whose: Whose, seat: SeatAt, accept: bool) {
         let Some(holder) = self.tables.holder(seat).cloned() else { return };
         if !accept {
             self.end_claim(asker, Some(&holder));
@@ -227,7 +219,7 @@ impl Lobby {
 
     /// The seats that share a device with this one. Anyone can state an id, so a seat that shares only that must also
     /// have the name that the answerer was shown, and nobody there to answer for it.
-    fn seats_of_holder(&self, holder: &Holder) -> Vec<(TableId, Seat)> {
+    fn seats_of_holder(&self, holder: &Holder) -> Vec<SeatAt> {
         let is_same = |other: &Holder| other.name.is_same_as(&holder.name) && !self.is_online(other);
         let mut seats: Vec<_> = self.tables.seats_of_person(holder.person).collect();
         seats.retain(|&seat| self.tables.holder(seat).is_some_and(is_same));

@@ -8,7 +8,7 @@ use four_rules::Board;
 
 use super::TableId;
 use crate::game::{Read, Round, Save};
-use crate::table::{ConnId, Question};
+use crate::table::{ConnId, EngineTask};
 
 /// Where a connection comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,7 +102,7 @@ pub enum Effect {
         conn: ConnId,
         peer: Option<IpAddr>,
         table: Option<TableId>,
-        question: Question,
+        question: EngineTask,
     },
     /// Find the computer's move. It takes the place of any earlier one for that table.
     Choose {

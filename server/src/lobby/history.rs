@@ -3,10 +3,10 @@
 use four_protocol::limits::ROUNDS_ADDED_AT_ONCE;
 use four_protocol::{Bookmark, ErrorCode, EventKind, FinishedRound, GameId, Refusal, Reply, Request};
 
-use super::jobs::{Job, Reading};
-use super::{Effect, Lobby, TableId, not_seated};
+use super::jobs::{DiskJob, Reading};
+use super::{Effect, Lobby, TableId};
 use crate::game::{Read, Round};
-use crate::table::ConnId;
+use crate::table::{ConnId, not_seated};
 
 /// Keeps a `rounds` message under the reply limit, even with the longest names.
 const ROUNDS_A_PAGE: u64 = 48;
@@ -80,12 +80,12 @@ impl Lobby {
             return self.finish_reading(conn, id, reading, Vec::new());
         }
         self.effects.push(Effect::Read(id, Read { game: self.tables[id].game().serial, numbers }));
-        self.tables.slot(id).job = Some(Job::Read(conn, reading));
+        self.tables.slot(id).job = Some(DiskJob::Read(conn, reading));
         self.set_waiting(conn, true);
     }
 
     pub(super) fn read(&mut self, id: TableId, rounds: Option<Vec<Round>>) {
-        let Some(Job::Read(conn, reading)) = self.tables.slot(id).job.take() else { return };
+        let Some(DiskJob::Read(conn, reading)) = self.tables.slot(id).job.take() else { return };
         self.set_waiting(conn, false);
         match rounds {
             Some(rounds) => self.finish_reading(conn, id, reading, rounds),

@@ -11,7 +11,7 @@ const NOT_SAVED: &str = "The host could not save that, so it did not happen. \
 const NOT_SAVED_FOR_OTHERS: &str = "The host cannot save just now, so the last request was refused. \
                                     Its disk may be full; play goes on once there is space.";
 
-pub enum Job {
+pub enum DiskJob {
     Save(Box<Saving>),
     Read(ConnId, Reading),
     /// Another table's save is about to put a game here.
@@ -90,14 +90,14 @@ impl Lobby {
 
     fn start_saving(&mut self, id: TableId, mut saving: Saving) {
         if saving.change.game.rev != self.tables[id].game().rev || saving.change.seats_someone() {
-            saving.change.game.last_played = self.tables.next_stamp();
+            saving.change.game.last_played = self.tables.next_last_played();
         }
         if let Some(asker) = saving.asker {
             self.set_waiting(asker, true);
         }
         self.tables[id].begin_save(self.now.time);
         self.effects.push(Effect::Save(id, saving.change.to_save()));
-        self.tables.slot(id).job = Some(Job::Save(Box::new(saving)));
+        self.tables.slot(id).job = Some(DiskJob::Save(Box::new(saving)));
         self.tables.reindex(id);
         self.set_alarm(id);
     }
@@ -109,12 +109,12 @@ impl Lobby {
         let name = self.tables.name_for_kept(&displaced.table);
         let id = self.tables.open(Some(name.clone()), None);
         change.keep_displaced_at(&name, self.tables[id].game().serial);
-        self.tables.slot(id).job = Some(Job::Reserved);
+        self.tables.slot(id).job = Some(DiskJob::Reserved);
         Ok(Some(id))
     }
 
     pub(super) fn saved(&mut self, id: TableId, durable: bool) {
-        let Some(Job::Save(saving)) = self.tables.slot(id).job.take() else { return };
+        let Some(DiskJob::Save(saving)) = self.tables.slot(id).job.take() else { return };
         let Saving { asker, change, visit, kept_at } = *saving;
         if durable {
             let before = self.tables[id].game();

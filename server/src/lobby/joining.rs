@@ -1,14 +1,15 @@
-//! A connection's way to a table, and away from it.
+//! `join` and `go`: who a connection is, which table it gets, and what happens when it arrives and leaves.
 
 use four_protocol::limits::KNOWN_GAMES;
 use four_protocol::{
-    BadName, Computer, Destination, ErrorCode, GameId, Join, Name, PROTOCOL, PersonId, Refusal, Reply, Request, Resume,
+    BadName, Computer, Destination, ErrorCode, GameId, Join, Name, PROTOCOL, PersonId, Refusal, Request, Resume,
     Secret, Step, is_numbered_table,
 };
 
 use super::access::device_for;
-use super::{Effect, Lobby, Origin, TableId, Work};
-use crate::game::{Holder, Lock};
+use super::ways::{Opponent, Way};
+use super::{Effect, Lobby, Origin, SeatAt, TableId, Work};
+use crate::game::{Device, Holder, Lock};
 use crate::table::{ConnId, Guest, Wish, replay};
 use crate::timers;
 
@@ -121,18 +122,13 @@ impl Lobby {
         Ok(Guest { name, device, person, agrees: false, is_encrypted, is_owner, partner: None })
     }
 
-    pub(super) fn named_table(&self, destination: &Destination) -> Result<Option<Name>, Refusal> {
-        let exists = |name: &Name| self.tables.named(name).is_some();
-        let name = destination.table.as_deref().map(|name| valid_name(name, exists)).transpose()?;
-        Ok(name.filter(|name| *name != Name::no_table() || exists(name)))
-    }
-
     fn take_to(&mut self, conn: ConnId, mut visit: Visit, to: &Destination, request: &Request) -> Result<(), Refusal> {
         if to.from.is_some() && self.origin(conn) != Origin::Process {
             return Err(Refusal::bad_message("Only the host's own process can start a game from a position."));
         }
         let position = to.from.as_ref().map(replay).transpose()?;
         visit.watches = to.watch;
+        // Their old table must not count in the search for the next.
         visit.table = None;
         visit.resumes.clone_from(&to.resume);
         visit.table = self.table_for(conn, &visit, to)?;
@@ -170,6 +166,140 @@ impl Lobby {
         self.carry_out(conn, id, accepted, Some(visit))
     }
 
+    /// Finds or opens the table. `None` leaves the visitor at no table.
+    fn table_for(&mut self, conn: ConnId, visit: &Visit, to: &Destination) -> Result<Option<TableId>, Refusal> {
+        let name = self.named_table(to)?;
+        let named = name.as_ref().and_then(|name| self.tables.named(name));
+        let found = if to.watch {
+            return match (name, named) {
+                (Some(name), None) => {
+                    let message = format!("There is no table named \"{name}\" here. Check the name.");
+                    Err(Refusal::new(ErrorCode::NoSuchTable, message))
+                }
+                _ => Ok(named.or_else(|| self.liveliest_table())),
+            };
+        } else if let Some(resume) = &to.resume {
+            return match self.table_to_resume(visit.guest.device, resume) {
+                Some(id) => Ok(Some(id)),
+                None if self.must_claim(visit, resume.game) => Ok(None),
+                None => self.open_table(conn, None, Some(resume.game)),
+            };
+        } else if name.is_some() {
+            named.map(|id| self.game_in_place_of(id, &visit.guest).unwrap_or(id))
+        } else if to.computer.is_some() || visit.guest.partner.is_some() {
+            self.solo_table(&visit.guest, to)
+        } else {
+            match self.first_way(conn, visit, to.fresh) {
+                Some(Way::Game(id, _) | Way::Meet(id)) => Some(id),
+                Some(Way::Claim) => return Ok(None),
+                _ => self.own_open_table(visit.guest.device),
+            }
+        };
+        match found {
+            Some(id) => Ok(Some(id)),
+            None => self.open_table(conn, name, None),
+        }
+    }
+
+    fn first_way(&self, conn: ConnId, visit: &Visit, wants_someone_new: bool) -> Option<Way> {
+        let mut ways = self.ways(conn, visit).into_iter();
+        if wants_someone_new {
+            let is_coming_back = self.table_of(conn).is_none();
+            let rank = |way: Way| match way {
+                // Someone sat down at their table while they were away.
+                Way::Game(id, Opponent::WaitsThere) if is_coming_back && !self.tables[id].game().is_played() => Some(0),
+                Way::Meet(_) => Some(1),
+                Way::Game(_, Opponent::WaitsForAnyone) => Some(2),
+                _ => None,
+            };
+            return ways.filter(|&way| rank(way).is_some()).min_by_key(|&way| rank(way));
+        }
+        // A program that states no id expects a seat, and would not know what to do with a choice.
+        ways.find(|&way| way != Way::Claim || visit.guest.person.is_some())
+    }
+
+    /// Whether the visitor seems to have played that game here, on another device.
+    fn must_claim(&self, visit: &Visit, game: GameId) -> bool {
+        // A seat that waits for a pass is no reason to hold them: the opponent will bring it to their new table.
+        let has_played_here = |seat| self.tables.holder(seat).is_some_and(|holder| holder.lock != Lock::Pass);
+        self.seats_to_claim(visit)
+            .into_iter()
+            .any(|seat| self.tables[seat.0].game().id == game && has_played_here(seat))
+    }
+
+    fn open_table(
+        &mut self,
+        conn: ConnId,
+        name: Option<Name>,
+        game: Option<GameId>,
+    ) -> Result<Option<TableId>, Refusal> {
+        self.access.allow_new_table(self.origin(conn).ip(), self.tables.count(), self.now.time)?;
+        Ok(Some(self.tables.open(name, game)))
+    }
+
+    /// If each has carried the game here alone, the later one goes to the other's table.
+    fn table_to_resume(&self, device: Device, resume: &Resume) -> Option<TableId> {
+        let mut own = self.tables.seats_of(device);
+        own.retain(|&(id, _)| self.tables[id].game().id == resume.game);
+        let is_shared =
+            |&(id, seat): &SeatAt| self.tables.holder((id, !seat)).is_some_and(|opponent| opponent.lock != Lock::Pass);
+        let others = || self.tables.of_game(resume.game).filter(|&id| own.iter().all(|own| own.0 != id));
+        let is_awaited_at = |&id: &TableId| self.tables[id].is_opened_by(resume.pass) && self.tables[id].has_player();
+        (others().find(is_awaited_at))
+            .or_else(|| own.iter().copied().find(is_shared).map(|(id, _)| id))
+            // A table that the opponent is just sitting down at is worth the wait.
+            .or_else(|| others().find(|&id| self.tables[id].is_opened_by(resume.pass) || self.tables.is_busy(id)))
+            .or(own.first().map(|&(id, _)| id))
+    }
+
+    /// Two who have a game go on with it, also where one follows the other's invitation to a numbered table.
+    fn game_in_place_of(&self, id: TableId, guest: &Guest) -> Option<TableId> {
+        let game = self.tables[id].game();
+        if !is_numbered_table(&game.table) || game.is_full() {
+            return None;
+        }
+        let (_, inviter) = game.holders().next()?;
+        self.game_between(guest.device, inviter)
+    }
+
+    /// The guest's game against the computer at that level, or with their partner.
+    fn solo_table(&self, guest: &Guest, to: &Destination) -> Option<TableId> {
+        if to.from.is_some() {
+            return None;
+        }
+        let mut own = self.tables.seats_of(guest.device);
+        own.retain(|&(id, seat)| match (&guest.partner, self.tables.holder((id, !seat))) {
+            (Some(partner), Some(opponent)) => opponent.devices().contains(&partner.device),
+            (None, Some(opponent)) => {
+                opponent.computer().map(|computer| computer.level) == to.computer
+                    && self.is_own_record((id, seat), guest)
+            }
+            (_, None) => false,
+        });
+        own.sort_by_key(|&seat| self.tables.holder(seat).is_none_or(|holder| !holder.name.is_same_as(&guest.name)));
+        own.first().map(|&(id, _)| id)
+    }
+
+    /// People who share a device each have their own record against the computer.
+    pub(super) fn is_own_record(&self, seat: SeatAt, guest: &Guest) -> bool {
+        self.tables
+            .holder(seat)
+            .is_some_and(|holder| holder.name.is_same_as(&guest.name) || Some(holder.person) == guest.person)
+    }
+
+    /// A table of their own with a free seat, so that waiting again opens no new one.
+    fn own_open_table(&self, device: Device) -> Option<TableId> {
+        let mut own = self.tables.seats_of(device).into_iter().map(|(id, _)| id);
+        own.find(|&id| !self.tables[id].game().is_full())
+    }
+
+    fn named_table(&self, destination: &Destination) -> Result<Option<Name>, Refusal> {
+        let exists = |name: &Name| self.tables.named(name).is_some();
+        let name = destination.table.as_deref().map(|name| valid_name(name, exists)).transpose()?;
+        Ok(name.filter(|name| *name != Name::no_table() || exists(name)))
+    }
+
+    /// Whether someone who waited alone at this numbered table has been gone for so long that their seat is free.
     fn is_given_up(&mut self, id: TableId) -> bool {
         let is_long_ago =
             self.tables.slot(id).left_at.is_none_or(|left_at| left_at + timers::INVITATION <= self.now.time);
@@ -191,7 +321,7 @@ impl Lobby {
         let (device, table, is_deliberate) = (visit.guest.device, visit.table, visit.is_deliberate);
         self.online.entry(device).or_default().push(conn);
         if let Some(replaced) = replaced {
-            self.replace_visit(replaced, None);
+            self.end_visit(replaced);
             self.effects.push(Effect::Replaced(replaced));
         }
         self.replace_visit(conn, Some(visit));
@@ -252,25 +382,5 @@ impl Lobby {
         if next_device != Some(device) {
             self.show_whereabouts_of(device);
         }
-    }
-
-    pub(super) fn list(
-        &mut self,
-        conn: ConnId,
-        secret: Option<&Secret>,
-        code: Option<&str>,
-        request: &Request,
-    ) -> Result<(), Refusal> {
-        if secret.is_some_and(|secret| self.must_bind(conn, secret, request)) {
-            return Ok(());
-        }
-        let origin = self.origin(conn);
-        let joined = self.visit(conn).ok().map(|visit| visit.guest.device);
-        let device = secret.map(|secret| device_for(secret, origin)).or(joined);
-        if joined.is_none() && !device.is_some_and(|device| self.access.knows(&self.tables, device)) {
-            self.access.check_code(origin.ip(), code, self.now.time)?;
-        }
-        self.send(conn, Reply::Tables { tables: self.listing(device) });
-        Ok(())
     }
 }

@@ -4,7 +4,6 @@
 //! waits for it. The caller passes on one request of a connection at a time, and the next after [`Effect::Answered`].
 
 mod access;
-mod destination;
 mod devices;
 mod effects;
 mod history;
@@ -20,16 +19,15 @@ use std::time::Duration;
 
 use four_protocol::{ErrorCode, Fingerprint, GameId, Hello, Refusal, Reply, Request, Secret, Sign};
 
-use access::Access;
-use devices::{Claim, Edit};
-pub use effects::{Effect, Input, Origin};
-use joining::Visit;
-use showing::{Refresh, Shown};
-use tables::Tables;
-pub use tables::{MAX_TABLES, TableId};
-
+use self::access::Access;
+use self::devices::{Claim, Edit};
+pub use self::effects::{Effect, Input, Origin};
+use self::joining::Visit;
+use self::showing::{Refresh, Shown};
+pub use self::tables::{MAX_TABLES, TableId};
+use self::tables::{SeatAt, Tables};
 use crate::game::{Device, Game, Holder, Seat};
-use crate::table::{Action, ConnId, HouseRules, Now, Question};
+use crate::table::{Action, ConnId, EngineTask, HouseRules, Now, not_seated};
 
 /// Keeps a `hello` under the reply limit.
 const MOST_SIGNS: usize = 512;
@@ -97,14 +95,6 @@ enum Work {
     /// Ends a request. A refusal skips to here.
     Answered,
     Close,
-}
-
-fn not_joined() -> Refusal {
-    Refusal::new(ErrorCode::NotJoined, "Join a table first.")
-}
-
-fn not_seated() -> Refusal {
-    Refusal::new(ErrorCode::NotSeated, "You are watching; only the two players can do that.")
 }
 
 impl Lobby {
@@ -267,7 +257,7 @@ impl Lobby {
         let action = Action::try_from(request)?;
         let Some(id) = table else {
             let Action::Study(question) = action else { return Err(not_seated()) };
-            let question = Question::Study(question);
+            let question = EngineTask::Study(question);
             self.effects.push(Effect::Think { conn, peer: self.origin(conn).ip(), table, question });
             return Ok(());
         };
@@ -326,7 +316,8 @@ impl Lobby {
     }
 
     fn visit(&self, conn: ConnId) -> Result<&Visit, Refusal> {
-        self.clients.get(&conn).and_then(|client| client.visit.as_ref()).ok_or_else(not_joined)
+        let visit = self.clients.get(&conn).and_then(|client| client.visit.as_ref());
+        visit.ok_or_else(|| Refusal::new(ErrorCode::NotJoined, "Join a table first."))
     }
 
     fn table_of(&self, conn: ConnId) -> Option<TableId> {

@@ -1,4 +1,4 @@
-//! What the host's owner can do: see who is here, remove someone, close the door, and answer claims.
+//! What the host's owner can do: see who is here, remove someone, make the host private, and answer claims.
 
 use std::net::IpAddr;
 
@@ -7,8 +7,8 @@ use four_protocol::{
 };
 
 use super::devices::Edit;
-use super::{Effect, Lobby, TableId, Visit, Work};
-use crate::game::{Device, Holder, Seat};
+use super::{Effect, Lobby, SeatAt, Visit, Work};
+use crate::game::{Device, Holder};
 use crate::table::ConnId;
 
 /// Of guests and of claims. It keeps the answer under the reply limit.
@@ -63,13 +63,13 @@ impl Lobby {
         remote.filter_map(|(&conn, client)| Some((conn, client.visit.as_ref()?)))
     }
 
-    fn everyone_named(&self, name: &Name) -> (Vec<Device>, Vec<(TableId, Seat)>) {
+    fn everyone_named(&self, name: &Name) -> (Vec<Device>, Vec<SeatAt>) {
         let here = self.guests().filter(|(_, visit)| visit.guest.name.is_same_as(name));
         (here.map(|(_, visit)| visit.guest.device).collect(), self.tables.seats_named(name).collect())
     }
 
     /// Voids these devices and seats, with every device that shares a seat with them. The hosting player's are spared.
-    fn remove(&mut self, conn: ConnId, mut devices: Vec<Device>, mut seats: Vec<(TableId, Seat)>) {
+    fn remove(&mut self, conn: ConnId, mut devices: Vec<Device>, mut seats: Vec<SeatAt>) {
         let devices_in = |seat| self.tables.holder(seat).map_or(&[][..], Holder::devices);
         let is_owners = |&device: &Device| self.connections_of(device).any(|conn| self.origin(conn).ip().is_none());
         seats.extend(devices.iter().flat_map(|&device| self.tables.seats_of(device)));

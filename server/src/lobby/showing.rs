@@ -1,19 +1,25 @@
-//! What each connection is sent: a change at its own table at once, and what changes elsewhere a moment later.
+//! What each connection is sent: its state and the list of tables. A change at its own table goes out at once, and
+//! one elsewhere a moment later.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
 
 use four_protocol::{
-    Column, Destination, Name, OfferKind, Person, Refusal, Reply, RequestKind, State, Suggestion, SuggestionKind,
-    TableSummary, Watching, Whose,
+    Column, Destination, Name, OfferKind, Person, Refusal, Reply, Request, RequestKind, Secret, State, Suggestion,
+    SuggestionKind, TableSummary, Watching, Whose,
 };
 
+use super::access::device_for;
 use super::tables::include;
 use super::{Lobby, Origin, TableId, Visit, Work};
 use crate::game::Device;
 use crate::table::{ConnId, blank_state};
 use crate::timers;
 
+/// Keeps a `tables` message under the reply limit, even with the longest names.
+const LISTED: usize = 60;
+/// Of those, how many may be the asker's own, and how many may have a free seat.
+const LISTED_OF_A_KIND: usize = 20;
 const ALWAYS_ALLOWED: [RequestKind; 6] = [
     RequestKind::Join,
     RequestKind::Go,
@@ -156,6 +162,26 @@ impl Lobby {
         }
     }
 
+    pub(super) fn list(
+        &mut self,
+        conn: ConnId,
+        secret: Option<&Secret>,
+        code: Option<&str>,
+        request: &Request,
+    ) -> Result<(), Refusal> {
+        if secret.is_some_and(|secret| self.must_bind(conn, secret, request)) {
+            return Ok(());
+        }
+        let origin = self.origin(conn);
+        let joined = self.visit(conn).ok().map(|visit| visit.guest.device);
+        let device = secret.map(|secret| device_for(secret, origin)).or(joined);
+        if joined.is_none() && !device.is_some_and(|device| self.access.knows(&self.tables, device)) {
+            self.access.check_code(origin.ip(), code, self.now.time)?;
+        }
+        self.send(conn, Reply::Tables { tables: self.listing(device) });
+        Ok(())
+    }
+
     pub(super) fn follow_tables(&mut self, conn: ConnId, follow: bool) -> Result<(), Refusal> {
         self.visit(conn)?;
         if follow {
@@ -181,6 +207,20 @@ impl Lobby {
             old.clone_from(&tables);
             self.send(conn, Reply::Tables { tables });
         }
+    }
+
+    /// The asker's own tables, those where someone waits, and those where someone plays.
+    fn listing(&self, asker: Option<Device>) -> Vec<TableSummary> {
+        let tables = &self.tables;
+        let own = asker.into_iter().flat_map(|device| tables.seats_of(device)).map(|(id, _)| id);
+        let mut seen = HashSet::new();
+        (own.filter(|&id| tables[id].game().is_played() || tables[id].has_player()).take(LISTED_OF_A_KIND))
+            .chain(tables.with_open_seat.iter().copied().filter(|&id| tables[id].has_player()).take(LISTED_OF_A_KIND))
+            .chain(tables.with_player.iter().rev().copied())
+            .filter(|&id| seen.insert(id))
+            .map(|id| tables[id].summary(asker))
+            .take(LISTED)
+            .collect()
     }
 
     pub(super) fn note_new_seating(&mut self) {

@@ -1,4 +1,4 @@
-//! The tables, and the indexes that find one without a look at all.
+//! The tables, and the indexes that find one by its name, its game or its people.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
@@ -9,11 +9,12 @@ use std::time::Duration;
 use four_protocol::{GameId, Name, Pass, PersonId};
 use sha2::{Digest, Sha256};
 
-use super::jobs::Job;
+use super::jobs::DiskJob;
 use crate::game::{Device, Game, Holder, Seat, Serial};
 use crate::table::{Change, ConnId, HouseRules, Table};
 
 pub type TableId = usize;
+pub type SeatAt = (TableId, Seat);
 
 pub const MAX_TABLES: usize = 100_000;
 
@@ -24,7 +25,7 @@ pub struct Tables {
     by_folded_name: HashMap<String, TableId>,
     /// A store of format 1 may hold both `den` and `Den`. All but one of them are found here, by their exact names.
     lookalikes: HashMap<Name, TableId>,
-    /// The hashes of each table's [`Key`]s. Two keys may share a hash, so what is found is checked.
+    /// The hashes of each table's [`IndexKey`]s. Two keys may share a hash, so what is found is checked.
     by_key: BTreeSet<(u64, TableId)>,
     hasher: RandomState,
     /// Where a player is.
@@ -32,13 +33,14 @@ pub struct Tables {
     /// Where a player is, or is just sitting down, opposite a free seat.
     pub with_open_seat: BTreeSet<TableId>,
     pub with_sign: BTreeSet<TableId>,
-    last_stamp: u64,
+    /// The highest of any game.
+    last_played: u64,
     last_serial: Serial,
 }
 
 pub struct Slot {
     table: Table,
-    pub job: Option<Job>,
+    pub job: Option<DiskJob>,
     /// For the job to end.
     pub waiting: Vec<ConnId>,
     pub alarm: Option<Duration>,
@@ -47,7 +49,7 @@ pub struct Slot {
 }
 
 #[derive(Hash)]
-enum Key<'a> {
+enum IndexKey<'a> {
     Game(GameId),
     Device(Device),
     /// This and the next only for a game that is played.
@@ -108,7 +110,7 @@ impl Tables {
             with_player: BTreeSet::new(),
             with_open_seat: BTreeSet::new(),
             with_sign: BTreeSet::new(),
-            last_stamp: games.iter().map(|game| game.last_played).max().unwrap_or(0),
+            last_played: games.iter().map(|game| game.last_played).max().unwrap_or(0),
             last_serial: games.iter().map(|game| game.serial).max().unwrap_or(0),
         };
         for game in games {
@@ -130,9 +132,9 @@ impl Tables {
         self.slots[id].job.is_some()
     }
 
-    pub fn next_stamp(&mut self) -> u64 {
-        self.last_stamp = self.last_stamp.saturating_add(1);
-        self.last_stamp
+    pub fn next_last_played(&mut self) -> u64 {
+        self.last_played = self.last_played.saturating_add(1);
+        self.last_played
     }
 
     /// Makes up what is not given.
@@ -185,13 +187,13 @@ impl Tables {
     fn keys_of(&self, id: TableId) -> Vec<(u64, TableId)> {
         let game = self[id].game();
         let mut keys = Vec::new();
-        let mut add = |key: Key| keys.push((self.hasher.hash_one(key), id));
-        add(Key::Game(game.id));
+        let mut add = |key: IndexKey| keys.push((self.hasher.hash_one(key), id));
+        add(IndexKey::Game(game.id));
         for (_, holder) in game.holders() {
-            holder.devices().iter().for_each(|&device| add(Key::Device(device)));
+            holder.devices().iter().for_each(|&device| add(IndexKey::Device(device)));
             if game.is_played() {
-                add(Key::Person(holder.person));
-                add(Key::FoldedName(&holder.name.folded()));
+                add(IndexKey::Person(holder.person));
+                add(IndexKey::FoldedName(&holder.name.folded()));
             }
         }
         keys
@@ -202,7 +204,7 @@ impl Tables {
         let Slot { table, job, .. } = &self.slots[id];
         // Someone who is just sitting down already counts, so that two who come at once meet.
         let has_open_seat = match job {
-            Some(Job::Save(saving)) if saving.change.seats_someone() && !saving.change.game.is_full() => true,
+            Some(DiskJob::Save(saving)) if saving.change.seats_someone() && !saving.change.game.is_full() => true,
             _ => table.has_player() && !table.game().is_full(),
         };
         include(&mut self.with_open_seat, id, has_open_seat);
@@ -219,36 +221,37 @@ impl Tables {
     }
 
     pub fn of_game(&self, game: GameId) -> impl Iterator<Item = TableId> {
-        self.with_key(Key::Game(game)).filter(move |&id| self[id].game().id == game)
+        self.with_key(IndexKey::Game(game)).filter(move |&id| self[id].game().id == game)
     }
 
     /// The seats of a device, the one that was played last first.
-    pub fn seats_of(&self, device: Device) -> Vec<(TableId, Seat)> {
-        let seats = self.with_key(Key::Device(device)).filter_map(|id| Some((id, self[id].game().seat_of(device)?)));
+    pub fn seats_of(&self, device: Device) -> Vec<SeatAt> {
+        let seats =
+            self.with_key(IndexKey::Device(device)).filter_map(|id| Some((id, self[id].game().seat_of(device)?)));
         self.latest_first(seats.collect())
     }
 
     /// The seats with this id in games that are played.
-    pub fn seats_of_person(&self, person: PersonId) -> impl Iterator<Item = (TableId, Seat)> {
-        self.seats_where(self.with_key(Key::Person(person)), move |holder| holder.person == person)
+    pub fn seats_of_person(&self, person: PersonId) -> impl Iterator<Item = SeatAt> {
+        self.seats_where(self.with_key(IndexKey::Person(person)), move |holder| holder.person == person)
     }
 
     /// The seats with this name in games that are played.
-    pub fn seats_named(&self, name: &Name) -> impl Iterator<Item = (TableId, Seat)> {
-        self.seats_where(self.with_key(Key::FoldedName(&name.folded())), |holder| holder.name.is_same_as(name))
+    pub fn seats_named(&self, name: &Name) -> impl Iterator<Item = SeatAt> {
+        self.seats_where(self.with_key(IndexKey::FoldedName(&name.folded())), |holder| holder.name.is_same_as(name))
     }
 
-    pub fn latest_first(&self, mut seats: Vec<(TableId, Seat)>) -> Vec<(TableId, Seat)> {
+    pub fn latest_first(&self, mut seats: Vec<SeatAt>) -> Vec<SeatAt> {
         seats.sort_by_key(|&(id, _)| Reverse(self[id].game().last_played));
         seats
     }
 
-    pub fn holder(&self, (id, seat): (TableId, Seat)) -> Option<&Holder> {
+    pub fn holder(&self, (id, seat): SeatAt) -> Option<&Holder> {
         self[id].game().seats[seat].as_ref()
     }
 
     /// The newest table first.
-    fn with_key(&self, key: Key) -> impl Iterator<Item = TableId> + use<'_> {
+    fn with_key(&self, key: IndexKey) -> impl Iterator<Item = TableId> + use<'_> {
         let hash = self.hasher.hash_one(key);
         self.by_key.range((hash, 0)..=(hash, TableId::MAX)).rev().map(|&(_, id)| id)
     }
@@ -257,7 +260,7 @@ impl Tables {
         &self,
         ids: impl Iterator<Item = TableId>,
         is_wanted: impl Fn(&Holder) -> bool,
-    ) -> impl Iterator<Item = (TableId, Seat)> {
+    ) -> impl Iterator<Item = SeatAt> {
         let seats = ids.flat_map(|id| Seat::BOTH.map(|seat| (id, seat)));
         seats.filter(move |&seat| {
             self.holder(seat).is_some_and(|holder| holder.computer().is_none() && is_wanted(holder))

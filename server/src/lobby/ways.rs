@@ -1,17 +1,13 @@
 //! The one ranked list of where a person could play. `join` takes its first entry, and clients show it.
 
-use std::collections::HashSet;
+use four_protocol::{Destination, Request, Suggestion, SuggestionKind};
 
-use four_protocol::{Destination, Request, Suggestion, SuggestionKind, TableSummary};
-
-use super::{Lobby, TableId, Visit};
+use super::{Lobby, SeatAt, TableId, Visit};
 use crate::game::{Device, Holder, Lock, Seat};
 use crate::table::ConnId;
 
-/// Keeps a `tables` message under the reply limit, even with the longest names. No search here looks at more.
-const LISTED: usize = 60;
-/// The same for one person's own tables.
-const OWN_LISTED: usize = 20;
+/// No search here looks at more tables.
+const SEARCHED: usize = 60;
 const WAITING_OPPONENTS_SUGGESTED: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,8 +76,8 @@ impl Lobby {
     }
 
     /// The visitor's games with other people that are worth going to, the latest first.
-    fn own_games(&self, own: &[(TableId, Seat)], visit: &Visit) -> Vec<Way> {
-        let freed = self.tables.seats_named(&visit.guest.name).take(LISTED);
+    fn own_games(&self, own: &[SeatAt], visit: &Visit) -> Vec<Way> {
+        let freed = self.tables.seats_named(&visit.guest.name).take(SEARCHED);
         let freed = freed.filter(|&seat| self.tables.holder(seat).is_some_and(|holder| holder.lock == Lock::Name));
         let here = visit.table.filter(|&id| self.tables[id].game().seat_of(visit.guest.device).is_some());
         let played_here = here.map(|id| self.tables[id].game()).filter(|game| game.is_played());
@@ -114,7 +110,7 @@ impl Lobby {
                 && !self.is_playing(holder)
                 && self.game_between(device, holder).is_none()
         };
-        let mut open = self.tables.with_open_seat.iter().copied().take(LISTED);
+        let mut open = self.tables.with_open_seat.iter().copied().take(SEARCHED);
         open.find(|&id| visit.table != Some(id) && self.tables[id].game().holders().all(is_stranger))
     }
 
@@ -144,7 +140,7 @@ impl Lobby {
     }
 
     pub(super) fn liveliest_table(&self) -> Option<TableId> {
-        let tables = self.tables.with_player.iter().copied().take(LISTED);
+        let tables = self.tables.with_player.iter().copied().take(SEARCHED);
         tables.max_by_key(|&id| (self.tables[id].lone_player().is_none(), self.tables[id].game().last_played))
     }
 
@@ -185,19 +181,5 @@ impl Lobby {
             }
         };
         Some(Suggestion { kind, label: label.into(), request })
-    }
-
-    /// The asker's own tables, those where someone waits, and those where someone plays.
-    pub(super) fn listing(&self, asker: Option<Device>) -> Vec<TableSummary> {
-        let tables = &self.tables;
-        let own = asker.into_iter().flat_map(|device| tables.seats_of(device)).map(|(id, _)| id);
-        let mut seen = HashSet::new();
-        (own.filter(|&id| tables[id].game().is_played() || tables[id].has_player()).take(OWN_LISTED))
-            .chain(tables.with_open_seat.iter().copied().filter(|&id| tables[id].has_player()).take(OWN_LISTED))
-            .chain(tables.with_player.iter().rev().copied())
-            .filter(|&id| seen.insert(id))
-            .map(|id| tables[id].summary(asker))
-            .take(LISTED)
-            .collect()
     }
 }

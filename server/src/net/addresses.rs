@@ -1,9 +1,12 @@
-//! Which of this machine's addresses to tell a friend.
+//! This machine's networks: which of its addresses to tell a friend, and which peers are local.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::time::{Duration, Instant};
 
-use if_addrs::Interface;
+use if_addrs::{IfAddr, Interface};
+use ipnet::IpNet;
 
+const INTERFACES_STAY_FRESH: Duration = Duration::from_secs(2);
 /// How the names of adapters begin, in lower case.
 const VIRTUAL: [&str; 22] = [
     "bluetooth",
@@ -88,6 +91,45 @@ fn rank(mut addresses: Vec<(IpAddr, Adapter)>) -> Vec<IpAddr> {
     addresses.into_iter().map(|(ip, _)| ip).collect()
 }
 
+/// The peers on this machine's local networks.
+#[derive(Default)]
+pub struct Neighbourhood {
+    attached: Vec<IpNet>,
+    read_at: Option<Instant>,
+}
+
+impl Neighbourhood {
+    pub fn contains(&mut self, peer: IpAddr) -> bool {
+        if is_reserved_for_local_use(peer) {
+            return true;
+        }
+        if self.read_at.is_none_or(|at| at.elapsed() > INTERFACES_STAY_FRESH) {
+            let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+            self.attached = interfaces.iter().filter_map(|interface| network_of(&interface.addr)).collect();
+            self.read_at = Some(Instant::now());
+        }
+        self.attached.iter().any(|network| network.contains(&peer))
+    }
+}
+
+fn network_of(address: &IfAddr) -> Option<IpNet> {
+    let prefix = match address {
+        IfAddr::V4(address) => address.prefixlen,
+        // DHCPv6 hands out /128 addresses, but the link that they are on is a /64.
+        IfAddr::V6(address) => address.prefixlen.min(64),
+    };
+    IpNet::new(address.ip(), prefix).ok()
+}
+
+fn is_reserved_for_local_use(peer: IpAddr) -> bool {
+    match peer {
+        IpAddr::V4(ip) => {
+            ip.is_loopback() || ip.is_private() || ip.is_link_local() || matches!(ip.octets(), [100, 64..=127, ..])
+        }
+        IpAddr::V6(ip) => ip.is_loopback() || ip.is_unique_local() || ip.is_unicast_link_local(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -124,5 +166,27 @@ mod tests {
             assert_eq!(ranked(&[("10.0.0.1", wrong), ("10.0.0.2", right)])[0], "10.0.0.2", "{right}");
         }
         assert_eq!(Adapter::of("Ethernet 2", [0x0a, 0x00, 0x27, 0, 0, 9]), Adapter::Virtual);
+    }
+
+    #[test]
+    fn local_ranges_are_neighbours_and_public_ones_are_not() {
+        let local = |ip: &str| is_reserved_for_local_use(ip.parse().unwrap());
+        for ip in [
+            "127.0.0.2",
+            "10.1.1.1",
+            "172.31.0.1",
+            "192.168.0.9",
+            "169.254.3.3",
+            "100.64.0.1",
+            "100.127.0.1",
+            "::1",
+            "fd00::1",
+            "fe80::1",
+        ] {
+            assert!(local(ip), "{ip}");
+        }
+        for ip in ["203.0.113.9", "100.128.0.1", "100.63.0.1", "172.32.0.1", "2001:db8::1"] {
+            assert!(!local(ip), "{ip}");
+        }
     }
 }

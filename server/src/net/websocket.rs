@@ -6,7 +6,7 @@
 use std::time::{Duration, SystemTime};
 
 use four_protocol::limits::{PING_INTERVAL, SILENCE};
-use four_protocol::{Envelope, ErrorCode, Refusal, Reply, Request, close};
+use four_protocol::{Envelope, ErrorCode, Name, Refusal, Reply, Request, State, close};
 use futures_util::SinkExt;
 use tokio::time::{Instant, sleep_until, timeout_at};
 use tokio_tungstenite::WebSocketStream;
@@ -14,7 +14,6 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
 use super::frames::{self, Farewell, Transport, farewell};
-use super::told::Told;
 use crate::hub::{Connection, Outgoing};
 use crate::rate::{Allowance, Rate};
 use crate::timers;
@@ -35,7 +34,7 @@ pub async fn serve_websocket<S: Transport>(socket: WebSocketStream<S>, connectio
         asking: false,
         request_id: None,
         joined: false,
-        told: Told::default(),
+        sent_events: SentEvents::default(),
         waiting_point: None,
         next_point_at: opened,
     };
@@ -64,7 +63,7 @@ struct Peer<S> {
     /// The `id` of the request that is being dealt with.
     request_id: Option<u64>,
     joined: bool,
-    told: Told,
+    sent_events: SentEvents,
     /// The latest `point`, until it is time to pass one on.
     waiting_point: Option<Request>,
     next_point_at: Instant,
@@ -115,7 +114,7 @@ impl<S: Transport> Peer<S> {
             Outgoing::Reply(mut reply) => {
                 if let Reply::State(state) = &mut *reply {
                     self.joined = true;
-                    self.told.leave_out_of(state);
+                    self.sent_events.leave_out_of(state);
                 }
                 self.reply(&reply).await
             }
@@ -156,7 +155,7 @@ impl<S: Transport> Peer<S> {
             Ok(Request::Drop { .. }) => self.waiting_point = None,
             Ok(Request::Join(_) | Request::Go(_)) => {
                 self.waiting_point = None;
-                self.told = Told::default();
+                self.sent_events = SentEvents::default();
             }
             _ => {}
         }
@@ -198,5 +197,47 @@ impl<S: Transport> Peer<S> {
 
     async fn send(&mut self, message: Message) -> Result<(), Farewell> {
         timeout_at(self.gives_up_at, self.socket.send(message)).await.map_err(|_| None)?.map_err(|_| None)
+    }
+}
+
+/// The table of the last snapshot, and the number of its last event. The next snapshot need not repeat what that had.
+#[derive(Default)]
+struct SentEvents(Option<(Name, u64)>);
+
+impl SentEvents {
+    /// For a snapshot that is about to be sent. The last event that was sent stays: it shows that none is missing.
+    fn leave_out_of(&mut self, state: &mut State) {
+        if let Some((table, last)) = &self.0
+            && *table == state.table
+            && let Some(place) = state.events.iter().position(|event| event.seq == *last)
+        {
+            state.events.drain(..place);
+        }
+        self.0 = state.events.last().map(|event| (state.table.clone(), event.seq));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::RangeInclusive;
+
+    use four_protocol::{Event, EventKind};
+
+    use super::*;
+
+    #[test]
+    fn only_what_was_sent_for_the_same_table_is_left_out() {
+        let mut sent_events = SentEvents::default();
+        let mut send = |table: &str, numbers: RangeInclusive<u64>| -> Vec<u64> {
+            let mut state = State::empty(table.parse().unwrap());
+            state.events = numbers.map(|seq| Event { seq, kind: EventKind::Resigned, who: None, whom: None }).collect();
+            sent_events.leave_out_of(&mut state);
+            state.events.iter().map(|event| event.seq).collect()
+        };
+        assert_eq!(send("den", 1..=3), [1, 2, 3]);
+        assert_eq!(send("den", 1..=5), [3, 4, 5]);
+        assert_eq!(send("den", 1..=5), [5]);
+        assert_eq!(send("attic", 4..=6), [4, 5, 6]);
+        assert_eq!(send("attic", 8..=10), [8, 9, 10]);
     }
 }

@@ -8,9 +8,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
-use super::commit::Store;
-use super::export::Export;
-use super::{archive, contain, files};
+use super::export::Exporter;
+use super::{Store, contain, export_format, files};
 
 const SHORTEST_PAUSE: Duration = Duration::from_secs(5);
 /// The pause is this many times the work of the last backup, which keeps backups near 1% of the store's time.
@@ -26,13 +25,13 @@ pub struct Backup {
     /// The commit that the file on disk is known to include.
     covers: Option<u64>,
     not_before: Instant,
-    running: Option<Running>,
+    running: Option<Unfinished>,
     /// Syncs the draft and renames it. Returns the commit that the file then includes.
     publishing: Option<JoinHandle<Result<u64>>>,
 }
 
-struct Running {
-    export: Export,
+struct Unfinished {
+    export: Exporter,
     out: BufWriter<File>,
     sequence: u64,
     work: Duration,
@@ -40,7 +39,7 @@ struct Running {
 
 impl Backup {
     pub fn new(store: &Store) -> Self {
-        let covers = archive::sequence_of(&store.folder().backup());
+        let covers = export_format::sequence_of(&store.folder().backup());
         Self { covers, not_before: Instant::now() + SHORTEST_PAUSE, running: None, publishing: None }
     }
 
@@ -101,7 +100,7 @@ impl Backup {
             Some(running) => running,
             None => {
                 let out = BufWriter::new(File::create(draft_path(store))?);
-                Running { export: Export::default(), out, sequence: db.head().sequence, work: Duration::ZERO }
+                Unfinished { export: Exporter::default(), out, sequence: db.head().sequence, work: Duration::ZERO }
             }
         };
         for _ in 0..LINES_PER_STEP {
@@ -115,8 +114,8 @@ impl Backup {
     }
 
     /// On a thread of its own, because syncing a large file would hold up the next commit.
-    fn publish(&mut self, written: Running, store: &Store) -> Result<()> {
-        let Running { out, sequence, work, .. } = written;
+    fn publish(&mut self, written: Unfinished, store: &Store) -> Result<()> {
+        let Unfinished { out, sequence, work, .. } = written;
         let file = out.into_inner()?;
         let draft = draft_path(store);
         let path = store.folder().backup();
@@ -163,6 +162,6 @@ mod tests {
         fs::remove_dir_all(&path).unwrap();
         step_now(&mut backup, &store);
         step_now(&mut backup, &store);
-        assert_eq!((archive::sequence_of(&path), backup.due_in(&store)), (Some(1), None));
+        assert_eq!((export_format::sequence_of(&path), backup.due_in(&store)), (Some(1), None));
     }
 }

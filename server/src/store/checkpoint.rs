@@ -52,7 +52,7 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
         let (length, rest) = bytes.split_first_chunk()?;
         let (checksum, rest) = rest.split_first_chunk()?;
         let body = rest.get(..u32::from_le_bytes(*length) as usize)?;
-        postcard::from_bytes(body).ok().filter(|_| crc32fast::hash(body) == u32::from_le_bytes(*checksum))
+        if crc32fast::hash(body) == u32::from_le_bytes(*checksum) { postcard::from_bytes(body).ok() } else { None }
     };
     value().with_context(|| format!("its file {:?} is unreadable", path.file_name().unwrap_or_default()))
 }

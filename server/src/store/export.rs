@@ -8,15 +8,15 @@ use std::io::Write;
 
 use anyhow::{Result, ensure};
 
-use super::archive::Line;
 use super::db::Db;
 use super::entries::{self, GAME_PREFIX, GameValue};
+use super::export_format::Line;
 use super::migrate;
 use super::record::RoundRecord;
 use crate::game::Score;
 
 #[derive(Default)]
-pub struct Export {
+pub struct Exporter {
     /// The key of the last game; `None` before the first line.
     cursor: Option<Vec<u8>>,
     game: Option<OpenGame>,
@@ -42,7 +42,7 @@ pub fn each_line(db: &Db, mut take: impl FnMut(Line) -> Result<()>) -> Result<()
     if migrate::holds_older_records(db)? {
         return migrate::each_line(db, take);
     }
-    let mut export = Export::default();
+    let mut export = Exporter::default();
     loop {
         match export.next_line(db)? {
             last @ Line::End { .. } => return take(last),
@@ -56,7 +56,7 @@ pub fn write_all(db: &Db, out: &mut impl Write) -> Result<()> {
     Ok(out.flush()?)
 }
 
-impl Export {
+impl Exporter {
     /// Says whether that was the last line.
     pub fn write_line(&mut self, db: &Db, out: &mut impl Write) -> Result<bool> {
         let line = self.next_line(db)?;

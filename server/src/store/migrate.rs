@@ -9,9 +9,9 @@ use anyhow::{Context, Result, bail, ensure};
 use four_protocol::{GameId, PersonId, ResultId, Secret, digest_of};
 use serde::Deserialize;
 
-use super::archive::{self, FORMAT, Line};
 use super::db::Db;
 use super::entries::GAME_PREFIX;
+use super::export_format::{self, FORMAT, Line};
 use super::record::{
     self, ClockRecord, GameRecord, LockRecord, MatchRecord, ReasonRecord, ResultRecord, RoundRecord, SeatRecord,
 };
@@ -181,11 +181,11 @@ impl Reader {
 
     /// `None` for a round that was invented.
     pub fn read(&mut self, text: &str) -> Result<Option<Line>> {
-        let Some(upgrade) = &mut self.upgrade else { return archive::parse(text).map(Some) };
-        Ok(Some(match archive::parse(text)? {
+        let Some(upgrade) = &mut self.upgrade else { return export_format::parse(text).map(Some) };
+        Ok(Some(match export_format::parse(text)? {
             OldLine::Host { format, id } => {
                 self.upgrade = (format < FORMAT).then(|| Upgrade::new(id));
-                archive::parse(text)?
+                export_format::parse(text)?
             }
             OldLine::Table { table, additions } => upgrade.table(table, *additions)?,
             OldLine::Round { stand_in: true, .. } => {

@@ -7,9 +7,8 @@ use anyhow::{Result, bail, ensure};
 use four_protocol::{Name, Player};
 
 use super::backup::Backup;
-use super::commit::Store;
 use super::folder::{Folder, Part};
-use super::recovery;
+use super::{Store, recovery};
 use crate::game::{Game, Lock, Save};
 
 fn lock_used(data: &Path, part: Part) -> Result<Folder> {

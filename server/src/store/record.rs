@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use four_protocol::{BestOf, Computer, Level, Player, Reason, Step, TimeControl, Trail};
 use serde::{Deserialize, Serialize};
 
-use crate::game::{BySeat, Clock, Device, Finish, Game, Holder, Lock, Match, Round, Score, Seat, Serial};
+use crate::game::{BySeat, Device, Finish, Game, GameClock, Holder, Lock, MatchScore, Round, Score, Seat, Serial};
 
 /// The largest number that JavaScript clients count exactly, and far from overflowing.
 const LARGEST_COUNT: u64 = 1 << 53;
@@ -152,8 +152,8 @@ impl GameRecord {
             hints,
             last_played,
             trail: Trail::try_from(steps).map_err(anyhow::Error::msg)?,
-            best_of: self.best_of.map(Match::try_from).transpose()?,
-            clock: self.clock.map(Clock::try_from).transpose()?,
+            best_of: self.best_of.map(MatchScore::try_from).transpose()?,
+            clock: self.clock.map(GameClock::try_from).transpose()?,
             colours_swapped,
         })
     }
@@ -208,13 +208,13 @@ impl TryFrom<SeatRecord> for Holder {
     }
 }
 
-impl From<Match> for MatchRecord {
-    fn from(Match { best_of, earlier }: Match) -> Self {
+impl From<MatchScore> for MatchRecord {
+    fn from(MatchScore { best_of, earlier }: MatchScore) -> Self {
         Self { best_of: best_of.number(), wins: earlier.wins.0, draws: earlier.draws }
     }
 }
 
-impl TryFrom<MatchRecord> for Match {
+impl TryFrom<MatchRecord> for MatchScore {
     type Error = anyhow::Error;
 
     fn try_from(record: MatchRecord) -> Result<Self> {
@@ -223,14 +223,14 @@ impl TryFrom<MatchRecord> for Match {
     }
 }
 
-impl From<Clock> for ClockRecord {
-    fn from(Clock { control, left }: Clock) -> Self {
+impl From<GameClock> for ClockRecord {
+    fn from(GameClock { control, left }: GameClock) -> Self {
         let left_ms = left.0.map(|left| u32::try_from(left.as_millis()).unwrap_or(u32::MAX));
         Self { seconds: control.seconds(), increment: control.increment(), left_ms }
     }
 }
 
-impl TryFrom<ClockRecord> for Clock {
+impl TryFrom<ClockRecord> for GameClock {
     type Error = anyhow::Error;
 
     fn try_from(record: ClockRecord) -> Result<Self> {

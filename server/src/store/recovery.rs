@@ -10,7 +10,7 @@ use super::checkpoint::{Checkpoint, Refused};
 use super::db::{Db, LOG_FILE};
 use super::entries::{self, NewerRecord};
 use super::folder::{Folder, Part};
-use super::{archive, export, files};
+use super::{export, export_format, files};
 use crate::game::Game;
 
 /// A store up to this size is checked before it is sealed, in case it was damaged while in use. Checking a larger one
@@ -39,7 +39,7 @@ fn open_checked(folder: &Folder) -> Result<(Db, Checkpoint, Vec<Game>)> {
     Db::wait_until_free(&folder.sled())?;
     let (checkpoint, progress) = Checkpoint::open(&folder.store())?;
     // The checkpoint goes back in time with a store that is restored from a copy; the backup does not.
-    let reached = progress.sequence.max(archive::sequence_of(&folder.backup()).unwrap_or(0));
+    let reached = progress.sequence.max(export_format::sequence_of(&folder.backup()).unwrap_or(0));
     let is_sealed = progress.seal.is_some_and(|seal| files::checksum(&folder.sled()).ok() == Some(seal));
     if progress.sequence < reached || !is_sealed {
         with_verified_copy(folder, |copy| check_not_older(copy, reached))?;
@@ -125,7 +125,7 @@ fn damaged(folder: &Folder, cause: &anyhow::Error) -> anyhow::Error {
 /// Exports a store that is consistent in itself, if it has got further than the backup.
 fn salvage(folder: &Folder) -> Option<PathBuf> {
     let path = folder.path().join("salvaged.jsonl");
-    let backed_up = archive::sequence_of(&folder.backup());
+    let backed_up = export_format::sequence_of(&folder.backup());
     let written = with_verified_copy(folder, |copy| {
         if let Ok(Some(refused)) = Refused::read(&folder.store()) {
             refused.roll_back(copy)?;

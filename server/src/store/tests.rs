@@ -1,13 +1,10 @@
 use std::fs;
 use std::sync::mpsc;
-use std::time::Duration;
 
 use four_protocol::{BestOf, Computer, GameId, Level, Moves, PersonId, Reason, ResultId, Step, TimeControl};
 
-use super::checkpoint::Refused;
-use super::db::Entry;
 use super::*;
-use crate::game::{BySeat, Clock, Device, Game, Holder, Lock, Match, Read, Round, Save, Score, Seat, Stamp};
+use crate::game::{BySeat, Device, GameClock, Holder, Lock, MatchScore, Score, Seat, Stamp};
 
 const STAMP: Stamp = Stamp { sitting: 7, new_result: ResultId(8), date: 1_700_000_000 };
 const DRAW: &str = "547125662261271266215743771576315353334444";
@@ -107,7 +104,7 @@ fn a_backup_that_is_interleaved_with_commits_is_a_valid_export() {
         play(&mut den, "1212121");
     };
     (0..5).for_each(|_| play_round(&mut store));
-    let (mut export, mut text) = (super::export::Export::default(), Vec::new());
+    let (mut export, mut text) = (super::export::Exporter::default(), Vec::new());
     while !export.write_line(store.db().unwrap(), &mut text).unwrap() {
         play_round(&mut store);
     }
@@ -167,7 +164,7 @@ fn a_backup_that_a_carried_game_has_torn_is_given_up() {
         let data = tempfile::tempdir().unwrap();
         let (mut store, _) = open(&data);
         store.commit([&first]).unwrap();
-        let mut export = super::export::Export::default();
+        let mut export = super::export::Exporter::default();
         let mut write_line = |store: &Store| export.write_line(store.db().unwrap(), &mut Vec::new());
         assert!(write_line(&store).is_ok() && write_line(&store).is_ok());
         store.commit([&change]).unwrap();
@@ -183,8 +180,8 @@ fn varied_saves() -> Vec<Save> {
     let first = next_round(&mut den);
     den.round.number += 9_000;
     den.earlier = den.earlier + Score { wins: BySeat([40, 50]), draws: 6 };
-    den.best_of = Some(Match { best_of: BestOf::try_from(5).unwrap(), earlier: Score::one_win(Seat::B) });
-    den.clock = Some(Clock::new(TimeControl::new(60, 2).unwrap()));
+    den.best_of = Some(MatchScore { best_of: BestOf::try_from(5).unwrap(), earlier: Score::one_win(Seat::B) });
+    den.clock = Some(GameClock::new(TimeControl::new(60, 2).unwrap()));
     play(&mut den, "444");
     den.forfeit(Seat::A, Reason::Time, STAMP);
     let second = next_round(&mut den);
@@ -254,8 +251,8 @@ fn the_largest_entries_are_within_what_the_writer_reckons_with() {
     game.stored = game.earlier;
     (game.rev, game.total_moves, game.last_played, game.round.number) = (large, large, large, large);
     game.trail = vec![Step(u32::MAX, u32::MAX); 48].try_into().unwrap();
-    game.best_of = Some(Match { best_of: BestOf::try_from(5).unwrap(), earlier: game.earlier });
-    game.clock = Some(Clock::new(TimeControl::new(7200, 180).unwrap()));
+    game.best_of = Some(MatchScore { best_of: BestOf::try_from(5).unwrap(), earlier: game.earlier });
+    game.clock = Some(GameClock::new(TimeControl::new(7200, 180).unwrap()));
     let result = game.round.result.as_mut().unwrap();
     (result.finishes, result.date, result.step) = (u32::MAX, Some(large), game.trail.last());
     let noted = |entry| postcard::to_stdvec(&Some(Refused { sequence: large, before: vec![entry] })).unwrap().len();

@@ -7,12 +7,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::admission::Admission;
 use super::backup::Backup;
 use super::checkpoint::REFUSED_BYTES;
-use super::commit::Store;
-use super::contain;
 use super::entries::{LARGEST_GAME, LARGEST_ROUND};
+use super::folder::Admission;
+use super::{Store, contain};
 use crate::game::{Read, Round, Save};
 
 /// A batch of this many shows that the host is crowded.
@@ -28,7 +27,7 @@ pub enum Report {
     Read { table: usize, rounds: Option<Vec<Round>> },
 }
 
-enum Job {
+enum WriterJob {
     Save(usize, Save),
     Read(usize, Read),
     Keep(Admission),
@@ -36,7 +35,7 @@ enum Job {
 
 /// Does its jobs in the order given. Dropping it finishes them and closes the store.
 pub struct Writer {
-    queue: Option<mpsc::Sender<Job>>,
+    queue: Option<mpsc::Sender<WriterJob>>,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -49,20 +48,20 @@ impl Writer {
 
     /// Says whether the thread is still there to report on it.
     pub fn save(&self, table: usize, save: Save) -> bool {
-        self.send(Job::Save(table, save))
+        self.send(WriterJob::Save(table, save))
     }
 
     /// Says whether the thread is still there to report on it.
     pub fn read(&self, table: usize, read: Read) -> bool {
-        self.send(Job::Read(table, read))
+        self.send(WriterJob::Read(table, read))
     }
 
     /// A failure is logged, and tried again.
     pub fn keep_admission(&self, admission: Admission) {
-        self.send(Job::Keep(admission));
+        self.send(WriterJob::Keep(admission));
     }
 
-    fn send(&self, job: Job) -> bool {
+    fn send(&self, job: WriterJob) -> bool {
         self.queue.as_ref().is_some_and(|queue| queue.send(job).is_ok())
     }
 }
@@ -78,10 +77,10 @@ impl Drop for Writer {
 
 struct Worker<R> {
     store: Store,
-    jobs: Receiver<Job>,
+    jobs: Receiver<WriterJob>,
     report: R,
     /// The job that ended the last batch.
-    next: Option<Job>,
+    next: Option<WriterJob>,
     backup: Backup,
     /// Why the last commit failed.
     trouble: Option<String>,
@@ -90,7 +89,7 @@ struct Worker<R> {
 }
 
 impl<R: Fn(Report)> Worker<R> {
-    fn new(store: Store, jobs: Receiver<Job>, report: R) -> Self {
+    fn new(store: Store, jobs: Receiver<WriterJob>, report: R) -> Self {
         Self { backup: Backup::new(&store), store, jobs, report, next: None, trouble: None, unkept: None }
     }
 
@@ -105,9 +104,9 @@ impl<R: Fn(Report)> Worker<R> {
             // closed.
             _ = contain(|| {
                 match job {
-                    Some(Job::Save(table, save)) => self.save_batch(table, save),
-                    Some(Job::Read(table, read)) => self.read(table, &read),
-                    Some(Job::Keep(admission)) => self.keep(admission),
+                    Some(WriterJob::Save(table, save)) => self.save_batch(table, save),
+                    Some(WriterJob::Read(table, read)) => self.read(table, &read),
+                    Some(WriterJob::Keep(admission)) => self.keep(admission),
                     None => {}
                 }
                 self.keep_again_after(ADMISSION_RETRY);
@@ -130,7 +129,7 @@ impl<R: Fn(Report)> Worker<R> {
         let (mut tables, mut saves) = (vec![table], vec![first]);
         for job in self.jobs.try_iter() {
             match job {
-                Job::Save(table, save) if bytes + most_bytes(&save) <= REFUSED_BYTES => {
+                WriterJob::Save(table, save) if bytes + most_bytes(&save) <= REFUSED_BYTES => {
                     bytes += most_bytes(&save);
                     tables.push(table);
                     saves.push(save);

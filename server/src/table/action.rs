@@ -1,12 +1,21 @@
-//! A request to a table. Its moves and its carried game have passed the rules.
+//! A request to a table, and how it is carried out once it is permitted.
 
-use four_engine::{Question, Round};
-use four_protocol::{CarriedGame, Column, Moves, Name, Reaction, Reason, Refusal, Request};
+use std::time::Duration;
+
+use four_engine::Question;
+use four_protocol::{
+    CarriedGame, Column, ErrorCode, EventKind, Lapse, Moves, Name, Reaction, Reason, Refusal, Reply, Request,
+};
 use four_rules::Board;
 
 use super::offers::Proposal;
+use super::{Accepted, Change, ConnId, EngineTask, Now, Table};
 use crate::game::CheckedCopy;
+use crate::rate::Rate;
 
+const REACTIONS: Rate = Rate { interval: Duration::from_secs(5), burst: 2 };
+
+/// Its moves and its carried game have passed the rules.
 pub enum Action {
     Drop(Seen, Column),
     Resign(Seen),
@@ -57,7 +66,7 @@ impl TryFrom<&Request> for Action {
             Request::React { reaction } => Self::React(reaction),
             Request::Lesson { ref moves, ref names, resigned, out_of_time, computer } => {
                 let forfeit = out_of_time.map(|loser| (loser, Reason::Time));
-                Self::Study(Question::Lesson(Round {
+                Self::Study(Question::Lesson(four_engine::Round {
                     board: replay(moves)?,
                     names: names.each_ref().map(Name::to_string),
                     forfeit: forfeit.or(resigned.map(|loser| (loser, Reason::Resigned))),
@@ -72,5 +81,63 @@ impl TryFrom<&Request> for Action {
             Request::Puzzle { grade } => Self::Study(Question::Puzzle { grade, seed: fastrand::u64(..) }),
             _ => return Err(Refusal::bad_message("That message is not for a table.")),
         })
+    }
+}
+
+impl Table {
+    /// An offer that this opens gets the number `offer_id`.
+    pub fn handle(&mut self, conn: ConnId, action: Action, offer_id: u64, now: Now) -> Result<Accepted, Refusal> {
+        self.keep_time(now.time);
+        self.permit(conn, &action)?;
+        let seat = self.seated(conn);
+        match action {
+            Action::Study(question) => Ok(Accepted::Think(EngineTask::Study(question))),
+            Action::Hint(_) => {
+                Ok(Accepted::Think(EngineTask::Hint { rev: self.game.rev, board: self.game.round.board.clone() }))
+            }
+            Action::Drop(_, column) => Ok(self.dropping(column, now).map_or(Accepted::SHOW, Accepted::from)),
+            Action::Resign(_) => {
+                let mut change = self.change_by(seat?, EventKind::Resigned, Lapse::Resigned);
+                change.game.forfeit(seat?, Reason::Resigned, self.stamp(now));
+                Ok(change.into())
+            }
+            Action::SendAway(_) => {
+                let mut change = self.change_by(seat?, EventKind::SentAway, Lapse::ChangedSeats);
+                change.happenings[0].whom = self.who(!seat?);
+                change.game.seats[!seat?] = None;
+                Ok(change.into())
+            }
+            Action::Offer(_, proposal) => self.offer(seat?, proposal, offer_id, now),
+            Action::Answer { accept, .. } => Ok(self.answer(seat?, accept, now)),
+            Action::React(reaction) => {
+                if self.house.rate_limits && !self.attendance[seat?].reactions.take(REACTIONS, now.time) {
+                    return Err(Refusal::new(ErrorCode::TooSoon, "Wait a few seconds before the next reaction."));
+                }
+                Ok(Accepted::Tell(Box::new(Reply::Reaction { by: self.game.round.side(seat?), reaction })))
+            }
+        }
+    }
+
+    /// Notes that a hint has reached `conn`, and returns what the others must be told.
+    pub fn hint_given(&mut self, conn: ConnId) -> Option<Reply> {
+        let seat = self.seat_of(conn)?;
+        self.attendance[!seat].missed_hint = !self.is_here(!seat);
+        Some(Reply::Hinted { by: self.game.round.side(seat) })
+    }
+
+    /// The news of a hint that the opponent took while `conn`'s seat was empty.
+    pub fn take_missed_hint(&mut self, conn: ConnId) -> Option<Reply> {
+        let seat = self.seat_of(conn)?;
+        let was_missed = std::mem::take(&mut self.attendance[seat].missed_hint);
+        was_missed.then(|| Reply::Hinted { by: self.game.round.side(!seat) })
+    }
+
+    /// `None` for a disc that the rules do not allow.
+    pub(super) fn dropping(&self, column: Column, now: Now) -> Option<Change> {
+        let round = &self.game.round;
+        let cell = round.board.landing(column)?;
+        let mut change = self.change_by(round.on_turn(), EventKind::Dropped { cell }, Lapse::Dropped);
+        change.game.drop_disc(column, self.stamp(now)).ok()?;
+        Some(change)
     }
 }

@@ -18,12 +18,12 @@ pub enum Accepted {
     Save(Box<Change>),
     /// A message for everyone at the table.
     Tell(Box<Reply>),
-    Think(Question),
+    Think(EngineTask),
 }
 
-/// Work for the engine.
+/// What a player asks of the engine.
 #[derive(Clone)]
-pub enum Question {
+pub enum EngineTask {
     Hint { rev: u64, board: Board },
     Study(four_engine::Question),
 }
@@ -143,7 +143,7 @@ impl Table {
         if change.is_carried {
             for seat in Seat::BOTH {
                 // A player may have come back with a later copy than the one that they left on offer.
-                let known = self.places[seat].sitter.as_ref().and_then(|sitter| sitter.known);
+                let known = self.attendance[seat].sitter.as_ref().and_then(|sitter| sitter.known);
                 if change.accepted_by == Some(seat) || known.is_some_and(|step| before.trail.includes(step)) {
                     self.forget_copy_of(seat);
                 }
@@ -165,7 +165,7 @@ impl Table {
     }
 
     pub(super) fn forget_copy_of(&mut self, seat: Seat) {
-        if let Some(sitter) = &mut self.places[seat].sitter {
+        if let Some(sitter) = &mut self.attendance[seat].sitter {
             sitter.known = None;
         }
     }

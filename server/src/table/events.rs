@@ -105,7 +105,7 @@ impl Table {
     pub(super) fn presence(&self, seat: Seat) -> Presence {
         if self.is_here(seat) {
             Presence::Here
-        } else if self.places[seat].is_around {
+        } else if self.attendance[seat].is_elsewhere {
             Presence::Elsewhere
         } else {
             Presence::Away
@@ -117,7 +117,7 @@ impl Table {
         let mut has_news = false;
         for seat in Seat::BOTH {
             let presence = self.presence(seat);
-            if self.comes_and_goes(seat) && self.places[seat].reported.update(presence, time).is_some() {
+            if self.comes_and_goes(seat) && self.attendance[seat].reported.update(presence, time).is_some() {
                 let kind = match presence {
                     Presence::Here => EventKind::Returned,
                     Presence::Elsewhere => EventKind::WentElsewhere,
@@ -136,7 +136,8 @@ impl Table {
     }
 
     pub fn has_unreported_presence(&self) -> bool {
-        let is_unreported = |seat| self.comes_and_goes(seat) && self.places[seat].reported.last != self.presence(seat);
+        let is_unreported =
+            |seat| self.comes_and_goes(seat) && self.attendance[seat].reported.last != self.presence(seat);
         Seat::BOTH.into_iter().any(is_unreported) || self.reported_watchers.last != self.watchers.len() as u32
     }
 

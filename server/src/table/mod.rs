@@ -7,7 +7,6 @@ mod action;
 mod change;
 mod events;
 mod offers;
-mod perform;
 mod permit;
 mod seating;
 mod snapshot;
@@ -16,17 +15,17 @@ mod timekeeping;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use four_protocol::{Column, OfferOutcome, Pass, ResultId, Step, digest_of};
+use four_protocol::{Column, Pass, ResultId, Step, digest_of};
 
-pub use action::{Action, replay};
-pub use change::{Accepted, Change, Question};
-use events::{EventLog, Presence, Reported, Who};
-use offers::Offers;
-pub use seating::{Guest, Wish};
-pub use snapshot::blank_state;
-pub use timekeeping::Duty;
-use timekeeping::Stopwatch;
-
+pub use self::action::{Action, replay};
+pub use self::change::{Accepted, Change, EngineTask};
+use self::events::{EventLog, Presence, Reported, Who};
+use self::offers::Offers;
+pub use self::permit::not_seated;
+pub use self::seating::{Guest, Wish};
+pub use self::snapshot::blank_state;
+pub use self::timekeeping::Duty;
+use self::timekeeping::Stopwatch;
 use crate::game::{BySeat, Device, Game, Seat, Stamp};
 use crate::rate::Allowance;
 
@@ -55,7 +54,7 @@ pub struct Table {
     house: HouseRules,
     /// Random. It names the sitting on the game's trail, and the results of that sitting.
     sitting: u64,
-    places: BySeat<Place>,
+    attendance: BySeat<Attendance>,
     watchers: BTreeMap<ConnId, Watcher>,
     reported_watchers: Reported<u32>,
     offers: Offers,
@@ -68,12 +67,12 @@ pub struct Table {
     is_pass_new: bool,
 }
 
-/// What is known about a seat besides its holder.
+/// Who is in a seat in this run, and what they have been told. None of it is stored.
 #[derive(Default)]
-struct Place {
+struct Attendance {
     sitter: Option<Sitter>,
     /// Its holder is connected to this host, perhaps for another table.
-    is_around: bool,
+    is_elsewhere: bool,
     reported: Reported<Presence>,
     reactions: Allowance,
     /// Its holder was away when the opponent took a hint.
@@ -114,7 +113,7 @@ impl Table {
             game,
             house,
             sitting,
-            places: BySeat::default(),
+            attendance: BySeat::default(),
             watchers: BTreeMap::new(),
             reported_watchers: Reported::default(),
             offers: Offers::default(),
@@ -140,7 +139,7 @@ impl Table {
     }
 
     pub fn conn_in(&self, seat: Seat) -> Option<ConnId> {
-        self.places[seat].sitter.as_ref().map(|sitter| sitter.conn)
+        self.attendance[seat].sitter.as_ref().map(|sitter| sitter.conn)
     }
 
     /// A connection with both seats is in the one that is on turn, and in Player 1's once the round is over.
@@ -173,7 +172,7 @@ impl Table {
     }
 
     fn is_ahead(&self, seat: Seat) -> bool {
-        let known = self.places[seat].sitter.as_ref().and_then(|sitter| sitter.known);
+        let known = self.attendance[seat].sitter.as_ref().and_then(|sitter| sitter.known);
         self.game.is_full() && known.is_some_and(|step| !self.game.trail.includes(step))
     }
 
@@ -188,11 +187,5 @@ impl Table {
     fn stamp(&self, now: Now) -> Stamp {
         let new_result = ResultId(digest_of(&format!("{} {}", self.sitting, self.game.rev)));
         Stamp { sitting: self.sitting as u32, new_result, date: now.date }
-    }
-
-    fn close_offer(&mut self, outcome: OfferOutcome, who: Option<Who>) {
-        if let Some(happening) = self.offers.close(outcome, who) {
-            self.events.add(happening);
-        }
     }
 }

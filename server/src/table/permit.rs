@@ -14,6 +14,13 @@ pub(super) enum Objection {
     ColumnFull(Column),
 }
 
+const NOT_SEATED: Objection =
+    Objection::Plain(ErrorCode::NotSeated, "You are watching; only the two players can do that.");
+
+pub fn not_seated() -> Refusal {
+    NOT_SEATED.into()
+}
+
 type Permit<T = ()> = Result<T, Objection>;
 
 fn require(holds: bool, code: ErrorCode, message: &'static str) -> Permit {
@@ -35,8 +42,7 @@ impl Table {
         match *action {
             Action::Drop(seen, column) => {
                 self.check_turn(self.player(conn, seen)?)?;
-                let height = self.game.round.board.moves().iter().filter(|&&played| played == column).count();
-                if height < four_protocol::ROWS { Ok(()) } else { Err(Objection::ColumnFull(column)) }
+                self.game.round.board.landing(column).map(drop).ok_or(Objection::ColumnFull(column))
             }
             Action::Resign(seen) => {
                 self.player(conn, seen)?;
@@ -84,22 +90,6 @@ impl Table {
         ];
         let permitted = answers.into_iter().filter(|&(kind, is_permitted)| is_permitted || crossing == Some(kind));
         permitted.map(|(kind, _)| kind).collect()
-    }
-
-    /// What the opponent of `seat` is offering.
-    pub(super) fn offer_to(&self, seat: Seat) -> Option<&Proposal> {
-        self.offers.current().filter(|open| open.by != seat).map(|open| &open.proposal)
-    }
-
-    /// Whether the opponent is offering the same, which is agreement.
-    pub(super) fn crosses(&self, seat: Seat, proposal: &Proposal) -> bool {
-        match (self.offer_to(seat), proposal) {
-            (Some(Proposal::Continue(_)), Proposal::Continue(_)) => self.common_copy(seat, proposal).is_some(),
-            (Some(&Proposal::NewRound { swap: theirs }), &Proposal::NewRound { swap }) => {
-                theirs == self.game.swaps_next_round(swap)
-            }
-            (theirs, ours) => theirs == Some(ours),
-        }
     }
 
     /// Whether `proposal` takes the place of the open offer. The latest copy of a game goes before anything else.
@@ -169,8 +159,7 @@ impl Table {
     }
 
     pub(super) fn seated(&self, conn: ConnId) -> Permit<Seat> {
-        let watching = Objection::Plain(ErrorCode::NotSeated, "You are watching; only the two players can do that.");
-        self.seat_of(conn).ok_or(watching)
+        self.seat_of(conn).ok_or(NOT_SEATED)
     }
 
     /// The seat of a player who has seen the table as it is.

@@ -1,6 +1,6 @@
 //! Sitting down at a table and leaving it.
 
-use four_protocol::{EventKind, GameId, Lapse, Name, OfferOutcome, Pass, PersonId, Step, digest_of};
+use four_protocol::{EventKind, GameId, Lapse, Name, Pass, PersonId, Step, digest_of};
 use four_rules::Board;
 
 use super::events::{Happening, Presence, Who};
@@ -78,7 +78,7 @@ impl Table {
     }
 
     /// A seat without a device that this name or this pass opens.
-    pub fn seat_kept_for(&self, guest: &Guest, pass: Option<Pass>) -> Option<Seat> {
+    fn seat_kept_for(&self, guest: &Guest, pass: Option<Pass>) -> Option<Seat> {
         let opens = |holder: &Holder| match holder.lock {
             Lock::Name => holder.name.is_same_as(&guest.name),
             Lock::Pass => self.is_opened_by(pass),
@@ -169,19 +169,14 @@ impl Table {
 
     pub fn leave(&mut self, conn: ConnId) {
         for seat in Seat::BOTH {
-            self.places[seat].sitter.take_if(|sitter| sitter.conn == conn);
+            self.attendance[seat].sitter.take_if(|sitter| sitter.conn == conn);
         }
         self.watchers.remove(&conn);
     }
 
     /// The last step of a player's own copy of this game, unless a `continue` has settled it.
     pub fn unsettled_copy_of(&self, conn: ConnId) -> Option<(GameId, Step)> {
-        Some((self.game.id, self.places[self.seat_of(conn)?].sitter.as_ref()?.known?))
-    }
-
-    /// Says whether there was one. To be called when no save is under way, since that may be the offer's agreement.
-    pub fn end_offer_to_the_absent(&mut self) -> bool {
-        Seat::BOTH.into_iter().any(|seat| !self.is_here(seat) && self.lapse_offer(Lapse::Left, seat))
+        Some((self.game.id, self.attendance[self.seat_of(conn)?].sitter.as_ref()?.known?))
     }
 
     /// `is_elsewhere` says whether a device is connected to this host for another table. Says whether anything has
@@ -190,7 +185,8 @@ impl Table {
         let before = BySeat::from_fn(|seat| self.presence(seat));
         for seat in Seat::BOTH {
             let devices = self.game.seats[seat].as_ref().map_or(&[][..], Holder::devices);
-            self.places[seat].is_around = !self.is_here(seat) && devices.iter().any(|&device| is_elsewhere(device));
+            self.attendance[seat].is_elsewhere =
+                !self.is_here(seat) && devices.iter().any(|&device| is_elsewhere(device));
         }
         before != BySeat::from_fn(|seat| self.presence(seat))
     }
@@ -205,11 +201,11 @@ impl Table {
 
     /// The pass of a player who waits for their opponent, and whether they would go to them.
     pub fn sign(&self) -> Option<(Pass, bool)> {
-        Some((self.pass?, self.places[self.lone_player()?].sitter.as_ref()?.yields))
+        Some((self.pass?, self.attendance[self.lone_player()?].sitter.as_ref()?.yields))
     }
 
     pub(super) fn can_share_pass(&self) -> bool {
-        let BySeat([Some(a), Some(b)]) = BySeat::from_fn(|seat| self.places[seat].sitter.as_ref()) else {
+        let BySeat([Some(a), Some(b)]) = BySeat::from_fn(|seat| self.attendance[seat].sitter.as_ref()) else {
             return false;
         };
         a.is_encrypted && b.is_encrypted && a.conn != b.conn
@@ -229,9 +225,9 @@ impl Table {
         }
         for seat in arrival.seats {
             self.lapse_offer(Lapse::Rejoined, seat);
-            self.places[seat].sitter = Some(arrival.sitter.clone());
+            self.attendance[seat].sitter = Some(arrival.sitter.clone());
             if before.seats[seat].is_none() {
-                self.places[seat].reported.last = Presence::Here;
+                self.attendance[seat].reported.last = Presence::Here;
             }
         }
         let here = BySeat::from_fn(|seat| self.is_here(seat));
@@ -257,13 +253,5 @@ impl Table {
         if let Some(kind) = kind {
             change.happenings.push(Happening { kind, who: Who::in_seat(&change.game, seat), whom: self.who(seat) });
         }
-    }
-
-    fn lapse_offer(&mut self, because: Lapse, seat: Seat) -> bool {
-        let lapses = self.offers.current().is_some() && !self.offers.is_catching_up();
-        if lapses {
-            self.close_offer(OfferOutcome::Lapsed { because }, self.who(seat));
-        }
-        lapses
     }
 }

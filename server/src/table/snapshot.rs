@@ -1,4 +1,4 @@
-//! The table as each client may see it. Devices stop here, and so does what is only for its two players.
+//! The table as each client may see it. No snapshot holds a device, and only the two players get ids and the pass.
 
 use four_protocol::{Grid, Name, Player, RequestKind, RoundResult, State, Status, TableSummary};
 
@@ -7,12 +7,12 @@ use super::{ConnId, Table};
 use crate::game::{BySeat, Device, Seat};
 
 /// Stands for a player whom the reader has not seen here.
-const UNNAMED: &str = "Absent player";
+const ABSENT_PLAYER: &str = "Absent player";
 
 impl Table {
     /// A stored game belongs to its players, so others see it only while one of them is here.
     pub fn is_shown_to(&self, conn: ConnId) -> bool {
-        self.has_player() || self.is_players(conn)
+        self.has_player() || self.belongs_to_player(conn)
     }
 
     pub fn snapshot_for(&self, conn: ConnId) -> State {
@@ -28,7 +28,7 @@ impl Table {
         let seat = self.seat_of(conn);
         let reader = seat.and_then(|seat| self.who(seat));
         let is_named = match self.watchers.get(&conn) {
-            Some(watcher) if !self.is_players(conn) => watcher.has_met,
+            Some(watcher) if !self.belongs_to_player(conn) => watcher.has_met,
             _ => BySeat([true; 2]),
         };
         // Events and offers hold names too.
@@ -91,8 +91,8 @@ impl Table {
         }
     }
 
-    /// Whether it is a player's connection, also one that only watches.
-    fn is_players(&self, conn: ConnId) -> bool {
+    /// Also where that player only watches.
+    fn belongs_to_player(&self, conn: ConnId) -> bool {
         let is_own_game = self.watchers.get(&conn).is_some_and(|watcher| self.game.seat_of(watcher.device).is_some());
         is_own_game || self.seat_of(conn).is_some()
     }
@@ -101,7 +101,7 @@ impl Table {
         let shown = |seat: Seat| {
             let holder = self.game.seats[seat].as_ref()?;
             Some(four_protocol::Seat {
-                name: if is_named[seat] { holder.name.clone() } else { Name::fitted(UNNAMED, "") },
+                name: if is_named[seat] { holder.name.clone() } else { Name::fitted(ABSENT_PLAYER, "") },
                 online: self.presence(seat) == Presence::Here,
                 wins: self.game.score().wins[seat],
                 elsewhere: is_named[seat] && self.presence(seat) == Presence::Elsewhere,

@@ -1,10 +1,16 @@
-//! The hosts of this process. Screens own them; this reaches them from outside, to stop them or hear that one failed.
+//! The hosts of this process. The client starts and owns them through [`InProcess`], since it does not import the
+//! server. The list here reaches them from outside, to stop them or to hear that one has failed.
 
+use std::net::SocketAddr;
 use std::ops::Deref;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 
 use anyhow::{Result, anyhow};
-use four_server::{Config, Host};
+use four_client::{Address, Backend, HostOptions, LocalHost};
+use four_protocol::{Fingerprint, GameId};
+use four_server::{Config, Host, Part};
+use tokio::io::DuplexStream;
 use tokio::sync::watch;
 
 static RUNNING: Mutex<Vec<Weak<Host>>> = Mutex::new(Vec::new());
@@ -15,11 +21,11 @@ fn running() -> MutexGuard<'static, Vec<Weak<Host>>> {
 }
 
 /// Stops its host when it is dropped.
-pub struct Running {
+pub struct RunningHost {
     host: Arc<Host>,
 }
 
-impl Deref for Running {
+impl Deref for RunningHost {
     type Target = Host;
 
     fn deref(&self) -> &Host {
@@ -27,14 +33,14 @@ impl Deref for Running {
     }
 }
 
-impl Drop for Running {
+impl Drop for RunningHost {
     fn drop(&mut self) {
         // The host is still shared here, so that `stop_all` and this each wait for the other.
         self.host.stop();
     }
 }
 
-pub fn start(config: &Config) -> Result<Running> {
+fn start(config: &Config) -> Result<RunningHost> {
     let host = Arc::new(Host::start(config)?);
     let mut running = running();
     running.retain(|host| host.strong_count() > 0);
@@ -45,7 +51,7 @@ pub fn start(config: &Config) -> Result<Running> {
             FAILURE.send_replace(failure.to_string());
         }
     });
-    Ok(Running { host })
+    Ok(RunningHost { host })
 }
 
 /// Returns when their guests are told and their stores are closed.
@@ -62,12 +68,77 @@ pub async fn next_failure() -> anyhow::Error {
     anyhow!(failure.borrow().clone())
 }
 
+pub struct InProcess {
+    pub data: PathBuf,
+}
+
+pub fn start_host(data: &Path, options: &HostOptions, only_for: Option<GameId>) -> Result<RunningHost> {
+    let mut config = Config::new(data.into(), Part::Host);
+    config.ip = options.ip;
+    config.port = options.port.unwrap_or(config.port);
+    config.max_rate = options.max_rate.unwrap_or(config.max_rate);
+    config.private = options.private.then_some(true);
+    config.resumes = only_for;
+    config.any_peer = options.allow_any_peer;
+    config.announce = !options.no_announce;
+    config.hints = !options.no_hints;
+    config.allowed_names = options.allow_names.clone();
+    if let Some(advertised) = &options.advertise {
+        config.allowed_names.push(advertised.parse::<Address>()?.host().into());
+    }
+    start(&config)
+}
+
+impl Backend for InProcess {
+    fn host(&self, options: &HostOptions, only_for: Option<GameId>) -> Result<Arc<dyn LocalHost>> {
+        Ok(Arc::new(start_host(&self.data, options, only_for)?))
+    }
+
+    fn solo(&self) -> Result<Arc<dyn LocalHost>> {
+        Ok(Arc::new(start(&Config::new(self.data.clone(), Part::Solo))?))
+    }
+
+    fn nearby_host(&self) -> Option<SocketAddr> {
+        Part::Host.last_address(&self.data)
+    }
+
+    fn scratch(&self) -> Result<Arc<dyn LocalHost>> {
+        let config = Config { data: None, ..Config::new(self.data.clone(), Part::Solo) };
+        Ok(Arc::new(start(&config)?))
+    }
+}
+
+impl LocalHost for RunningHost {
+    fn connect(&self) -> DuplexStream {
+        Host::connect(self)
+    }
+
+    fn addresses(&self) -> Vec<SocketAddr> {
+        Host::addresses(self)
+    }
+
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        Host::fingerprint(self)
+    }
+
+    fn announce_error(&self) -> Option<&str> {
+        Host::announce_error(self)
+    }
+
+    fn guests(&self) -> usize {
+        Host::guests(self)
+    }
+
+    fn twin(&self) -> Option<SocketAddr> {
+        Host::twin(self)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use std::net::Ipv4Addr;
     use std::time::Duration;
 
-    use four_server::Part;
     use tokio::net::TcpStream;
     use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 
@@ -93,7 +164,7 @@ mod tests {
         config.ip = Some(Ipv4Addr::LOCALHOST.into());
         config.port = 0;
         for (module, activity) in
-            [("four_server::net::accept", "accepting connections"), ("four_server::hub", "running its tables")]
+            [("four_server::net", "accepting connections"), ("four_server::hub", "running its tables")]
         {
             let host = start(&config).unwrap();
             let address = host.addresses()[0];

@@ -5,6 +5,10 @@ use std::net::{IpAddr, Ipv6Addr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+const MAX_CONNECTIONS: usize = 4096;
+/// Descriptors for connections that are being refused, the store and everything else.
+#[cfg(unix)]
+const SPARE_DESCRIPTORS: usize = 48;
 /// Enough for a classroom behind one router, whose browsers all load the page at once.
 const MOST_PER_ADDRESS: usize = 512;
 /// What one device needs: a browser loads the page over six connections. The second half of the room is kept for
@@ -78,7 +82,7 @@ pub struct Room {
 }
 
 /// One connection's place, which is free again when this is dropped.
-pub struct Place {
+pub struct Ticket {
     peer: IpAddr,
     counts: Counts,
 }
@@ -89,7 +93,7 @@ impl Room {
         Self { size, any_share, counts: Counts::default(), last_refusal: None }
     }
 
-    pub fn enter(&mut self, peer: IpAddr) -> Result<Place, Full> {
+    pub fn enter(&mut self, peer: IpAddr) -> Result<Ticket, Full> {
         if let Some(full) = self.obstacle(peer) {
             self.log_refusal(peer);
             return Err(full);
@@ -97,7 +101,7 @@ impl Room {
         for account in accounts_of(peer) {
             *self.counts.lock().entry(account).or_default() += 1;
         }
-        Ok(Place { peer, counts: self.counts.clone() })
+        Ok(Ticket { peer, counts: self.counts.clone() })
     }
 
     fn obstacle(&self, peer: IpAddr) -> Option<Full> {
@@ -128,7 +132,7 @@ impl Room {
     }
 }
 
-impl Drop for Place {
+impl Drop for Ticket {
     fn drop(&mut self) {
         let mut counts = self.counts.lock();
         for account in accounts_of(self.peer) {
@@ -140,12 +144,29 @@ impl Drop for Place {
     }
 }
 
+#[cfg(unix)]
+pub fn connection_limit() -> usize {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    let wanted = (MAX_CONNECTIONS + SPARE_DESCRIPTORS) as u64;
+    let limit = getrlimit(Resource::Nofile);
+    if limit.current.is_some_and(|current| current < wanted) {
+        _ = setrlimit(Resource::Nofile, Rlimit { current: Some(limit.maximum.unwrap_or(wanted).min(wanted)), ..limit });
+    }
+    let descriptors = getrlimit(Resource::Nofile).current.unwrap_or(wanted).min(wanted) as usize;
+    descriptors.saturating_sub(SPARE_DESCRIPTORS).max(4)
+}
+
+#[cfg(not(unix))]
+pub fn connection_limit() -> usize {
+    MAX_CONNECTIONS
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     /// Each of the `addresses` in turn takes all that it can get.
-    fn grab(room: &mut Room, addresses: impl IntoIterator<Item = String>) -> Vec<Place> {
+    fn grab(room: &mut Room, addresses: impl IntoIterator<Item = String>) -> Vec<Ticket> {
         let mut places = Vec::new();
         for address in addresses {
             places.extend((0..5000).map_while(|_| room.enter(address.parse().unwrap()).ok()));

@@ -1,4 +1,4 @@
-//! `four export` and `four import`.
+//! The commands that work on the store of a stopped host: `four export`, `four import` and `four free`.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::Args;
+use four_protocol::{Name, Player};
 use four_server::Part;
+
+use crate::flags::numbered;
 
 const SECRETS_STAY_BEHIND: &str = "Guests keep their seats. If you played from another data folder, copy its `client` \
                                    folder here to keep yours.";
@@ -25,19 +28,19 @@ impl Which {
 }
 
 #[derive(Args)]
-pub struct Export {
+pub struct ExportArgs {
     #[command(flatten)]
     which: Which,
 }
 
-impl Export {
+impl ExportArgs {
     pub fn run(self, data: &Path) -> Result<()> {
         four_server::export(data, self.which.part(), &mut BufWriter::new(io::stdout().lock()))
     }
 }
 
 #[derive(Args)]
-pub struct Import {
+pub struct ImportArgs {
     /// What `four export` wrote, or a host's backup.jsonl; - for standard input
     file: PathBuf,
     /// Move the games that are already here aside, instead of stopping
@@ -47,7 +50,7 @@ pub struct Import {
     which: Which,
 }
 
-impl Import {
+impl ImportArgs {
     pub fn run(self, data: &Path) -> Result<()> {
         let export = self.open().map_err(|cause| {
             anyhow!("cannot read {}: {cause}. Name a file that `four export` wrote", self.file.display())
@@ -71,5 +74,32 @@ impl Import {
             return Err(io::ErrorKind::IsADirectory.into());
         }
         Ok(Box::new(File::open(&self.file)?))
+    }
+}
+
+#[derive(Args)]
+pub struct FreeArgs {
+    /// Needed where the host has several
+    table: Option<Name>,
+    /// Free only the seat of Player 1 or Player 2
+    #[arg(long, value_parser = numbered::<Player>, value_name = "1|2")]
+    seat: Option<Player>,
+}
+
+impl FreeArgs {
+    pub fn run(self, data: &Path) -> Result<()> {
+        let freed = four_server::free_seats(data, self.table.as_ref(), self.seat)?;
+        if freed.is_empty() {
+            writeln!(io::stdout(), "That was free already.")?;
+        }
+        for seat in freed {
+            let next = if seat.waits_for_name {
+                "The next player with that name gets it, with its results"
+            } else {
+                "Nothing was played, so anyone may take it"
+            };
+            writeln!(io::stdout(), "{}'s seat is free. {next}.", seat.name)?;
+        }
+        Ok(())
     }
 }
