@@ -30,7 +30,7 @@ pub struct HubHandle {
     remote_connections: Arc<AtomicUsize>,
 }
 
-/// One client's connection to the hub.
+/// One client's connection to the hub. After a request or a sign of life, the next must wait for [`Outgoing::Answered`].
 pub struct Connection {
     conn: ConnId,
     remote: bool,
@@ -70,13 +70,12 @@ impl HubHandle {
 }
 
 impl Connection {
-    /// The next request must wait for [`Outgoing::Answered`].
     pub fn ask(&self, request: Request) {
         self.hub.send(Message::ForLobby(Input::Request { conn: self.conn, request: Box::new(request) }));
     }
 
     /// Passes on a WebSocket pong. A running clock depends on signs of life.
-    pub fn heard(&self) {
+    pub fn pong(&self) {
         self.hub.send(Message::ForLobby(Input::Pong { conn: self.conn }));
     }
 
@@ -102,7 +101,7 @@ impl Drop for Connection {
 
 pub enum Outgoing {
     Reply(Box<Reply>),
-    /// The last request has been dealt with.
+    /// The last request or sign of life has been dealt with.
     Answered,
     /// The hub wants a sign of life.
     Probe,

@@ -80,6 +80,10 @@ impl Hub {
                     self.outboxes.insert(conn, outbox);
                     self.feed(Input::Opened { conn, origin });
                 }
+                Message::ForLobby(sign_of_life @ (Input::Pong { conn } | Input::Pulse { conn })) => {
+                    self.feed(sign_of_life);
+                    self.push(conn, Outgoing::Answered);
+                }
                 Message::ForLobby(input) => {
                     if let Input::Closed { conn } = input
                         && self.outboxes.remove(&conn).is_some()
@@ -180,6 +184,40 @@ impl Hub {
     fn push(&self, conn: ConnId, outgoing: Outgoing) {
         if let Some(outbox) = self.outboxes.get(&conn) {
             outbox.push(outgoing);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use four_protocol::State;
+    use futures_util::{FutureExt, SinkExt};
+    use tokio_tungstenite::WebSocketStream;
+    use tokio_tungstenite::tungstenite::protocol::Role;
+    use tokio_tungstenite::tungstenite::{Bytes, Message as Frame};
+
+    use super::*;
+    use crate::lobby::Origin;
+    use crate::net::{frames, serve_websocket};
+
+    #[tokio::test]
+    async fn a_flood_of_signs_of_life_queues_one_at_a_time() {
+        for frame in [Frame::Pong(Bytes::new()), Frame::text(r#"{"type":"pulse"}"#)] {
+            let (hub, mut messages) = HubHandle::new();
+            let connection = hub.open(Origin::Process);
+            let Some(Message::Opened(.., outbox)) = messages.recv().await else { panic!("it was not opened") };
+            outbox.push(Outgoing::Reply(Box::new(Reply::State(State::empty("den".parse().unwrap())))));
+            let (ours, theirs) = tokio::io::duplex(1 << 16);
+            let mut client = WebSocketStream::from_raw_socket(theirs, Role::Client, None).await;
+            for _ in 0..20 {
+                client.send(frame.clone()).await.unwrap();
+            }
+            let mut serving = Box::pin(serve_websocket(frames::wrap(ours, Vec::new()).await, connection, None));
+            for queued in 1..=3 {
+                assert!((&mut serving).now_or_never().is_none());
+                assert_eq!(messages.len(), queued);
+                outbox.push(Outgoing::Answered);
+            }
         }
     }
 }

@@ -1,7 +1,8 @@
 //! One WebSocket, from hello to close.
 //!
 //! The next request is read only when the last one is answered and everything has been written. That keeps replies
-//! in order, and a peer that does not read can queue nothing.
+//! in order, and a peer that does not read can queue nothing. A pong waits its turn too, or a flood of them would fill
+//! the hub's queue.
 
 use std::time::{Duration, SystemTime};
 
@@ -131,7 +132,8 @@ impl<S: Transport> Peer<S> {
         self.gives_up_at = now + SILENCE;
         if !message.is_text() && !message.is_binary() {
             if message.is_pong() && self.joined {
-                self.connection.heard();
+                self.asking = true;
+                self.connection.pong();
             }
             return Ok(());
         }
@@ -146,10 +148,9 @@ impl<S: Transport> Peer<S> {
                 return self.finish_request().await;
             }
             Ok(Request::Pulse) => {
-                if self.joined {
-                    self.connection.pulse();
-                }
-                return self.finish_request().await;
+                self.asking = true;
+                self.connection.pulse();
+                return Ok(());
             }
             // An aim from before these would be shown after them.
             Ok(Request::Drop { .. }) => self.waiting_point = None,
