@@ -36,13 +36,18 @@ pub struct Freed {
     pub waits_for_name: bool,
 }
 
-/// Frees one seat of a table, or both. `table` may be left out where the host has only one.
+/// Frees one seat of a table, or both, but never the computer's. `table` may be left out where the host has only one.
 pub fn free_seats(data: &Path, table: Option<&Name>, side: Option<Player>) -> Result<Vec<Freed>> {
     let (mut store, games) = Store::open(lock_used(data, Part::Host)?)?;
     let mut game = choose(games, table)?;
     let waits_for_name = game.is_played();
+    let is_computer =
+        |side| game.seats[game.round.seat(side)].as_ref().is_some_and(|holder| holder.computer().is_some());
+    ensure!(!side.is_some_and(is_computer), "the computer has that seat. Leave out --seat to free its opponent's");
+    let sides: Vec<Player> =
+        Player::all().filter(|&each| side.is_none_or(|side| side == each) && !is_computer(each)).collect();
     let mut freed = Vec::new();
-    for side in Player::all().filter(|&each| side.is_none_or(|side| side == each)) {
+    for side in sides {
         let seat = &mut game.seats[game.round.seat(side)];
         if let Some(holder) = seat
             && holder.lock != Lock::Name

@@ -338,3 +338,16 @@ fn a_freed_seat_waits_for_its_name_only_where_something_was_played() {
     assert_eq!(games[0].seats, BySeat([holder("Ann", Lock::Name), holder("Robert", Lock::Name)]));
     assert_eq!(games[1].seats, BySeat([None, None]));
 }
+
+#[test]
+fn the_computer_keeps_its_seat_when_seats_are_freed() {
+    let data = tempfile::tempdir().unwrap();
+    let computer = holder("Computer", Lock::Computer(Computer::new(Level::AUTO)));
+    let mut den = game("4");
+    den.seats[Seat::B] = computer.clone();
+    open(&data).0.commit(&[save(den)]).unwrap();
+    let error = free_seats(data.path(), None, Some(four_protocol::Player::TWO)).err().unwrap().to_string();
+    assert!(error.starts_with("the computer has that seat"), "{error}");
+    assert_eq!(free_seats(data.path(), None, None).unwrap().len(), 1);
+    assert_eq!(open(&data).1[0].seats, BySeat([holder("Ann", Lock::Name), computer]));
+}
