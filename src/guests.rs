@@ -78,11 +78,12 @@ fn describe(list: &GuestList, key: Fingerprint) -> String {
     lines.push(format!("Its key is {key}"));
     lines.push(if list.guests.is_empty() { "\nNo guest is here." } else { "\nGuests:" }.into());
     for guest in &list.guests {
-        let activity = if guest.seated { "plays" } else { "watches" };
-        lines.push(format!(
-            "{:>4}  {} {activity} at table {}, from {}",
-            guest.guest, guest.name, guest.table, guest.address
-        ));
+        let activity = match &guest.table {
+            table if guest.seated => format!("plays at table {table}"),
+            table if *table == Name::no_table() => "is at no table".into(),
+            table => format!("watches at table {table}"),
+        };
+        lines.push(format!("{:>4}  {} {activity}, from {}", guest.guest, guest.name, guest.address));
     }
     if list.unlisted > 0 {
         lines.push(format!("      and {} more", list.unlisted));

@@ -53,6 +53,27 @@ fn the_owner_sees_who_is_here_and_removes_them_by_number_or_by_name() {
 }
 
 #[test]
+fn a_removed_guest_does_not_get_back_in_as_their_partner() {
+    let host = Host::new();
+    let partner = json!({"secret": "the long secret of Zed", "name": "Zed"});
+    let mut eve = Wire::join(&host, "Eve", json!({"partner": partner}));
+    eve.act("drop", json!({"column": 4}));
+    eve.sees(|state| state["moves"] == "4");
+    guests(&host, &["private"]);
+    guests(&host, &["remove", "Eve"]);
+    for name in ["Eve", "Zed"] {
+        assert_eq!(refusal_of(&host, name, json!({})), "code_required", "{name}");
+    }
+}
+
+#[test]
+fn a_guest_with_nothing_to_watch_is_listed_at_no_table() {
+    let host = Host::new();
+    let _eve = Wire::join(&host, "Eve", json!({"watch": true}));
+    assert_says(&guests(&host, &[]), &["Eve is at no table, from 127.0.0.1"]);
+}
+
+#[test]
 fn the_owner_makes_the_host_private_renews_its_code_and_opens_it_in_mid_game() {
     let mut host = Host::new();
     let mut table = Table::new(&host, "den");

@@ -25,7 +25,7 @@ impl Lobby {
             OwnerAction::Remove { guest } => {
                 let found = self.guests().find(|&(number, _)| number == guest);
                 let (_, visit) = found.ok_or_else(|| nobody("No guest here has that number. They may have left."))?;
-                self.remove(conn, vec![visit.guest.device], Vec::new());
+                self.remove(conn, visit.guest.devices().collect(), Vec::new());
             }
             OwnerAction::RemoveName { ref name } => {
                 let (devices, seats) = self.everyone_named(name);
@@ -65,7 +65,7 @@ impl Lobby {
 
     fn everyone_named(&self, name: &Name) -> (Vec<Device>, Vec<SeatAt>) {
         let here = self.guests().filter(|(_, visit)| visit.guest.name.is_same_as(name));
-        (here.map(|(_, visit)| visit.guest.device).collect(), self.tables.seats_named(name).collect())
+        (here.flat_map(|(_, visit)| visit.guest.devices()).collect(), self.tables.seats_named(name).collect())
     }
 
     /// Voids these devices and seats, with every device that shares a seat with them. The hosting player's are spared.

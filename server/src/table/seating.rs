@@ -49,6 +49,11 @@ pub struct Arrival {
 }
 
 impl Guest {
+    /// Their own, and their partner's.
+    pub fn devices(&self) -> impl Iterator<Item = Device> {
+        [self.device].into_iter().chain(self.partner.as_ref().map(|partner| partner.device))
+    }
+
     /// `holder` once this guest has sat down in their seat, or the holder of a seat that was free.
     fn as_holder(&self, holder: Option<Holder>) -> Holder {
         let mut holder = holder.unwrap_or_else(|| Holder {
