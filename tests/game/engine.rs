@@ -140,3 +140,20 @@ fn lessons_and_tries_are_answered_unless_a_round_is_under_way() {
         table.bob.refused("round_not_over");
     }
 }
+
+#[test]
+fn the_coach_answers_during_a_round_against_the_computer_unless_hints_are_off() {
+    for (flags, is_allowed) in [(&[][..], true), (&["--no-hints"], false)] {
+        let host = Host::with(flags);
+        let mut ann = Wire::join(&host, "Ann", json!({"computer": 0}));
+        ann.act("drop", json!({"column": 4}));
+        ann.sees(|state| state["moves"].as_str().unwrap().len() == 2);
+        assert_eq!(ann.can("puzzle"), is_allowed);
+        ann.send(json!({"type": "puzzle"}));
+        if is_allowed {
+            ann.until("puzzle");
+        } else {
+            ann.refused("round_not_over");
+        }
+    }
+}

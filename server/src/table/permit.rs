@@ -138,10 +138,11 @@ impl Table {
         require(self.offers.current().is_none(), ErrorCode::OfferPending, "Another offer is waiting for its answer.")
     }
 
-    /// The review of a round that is under way would be a hint that nobody is told of.
+    /// The review of a round that is under way would be a hint that nobody is told of. The computer needs no telling.
     fn permit_study(&self, conn: ConnId) -> Permit {
         let is_under_way = self.is_shown_to(conn) && self.game.round.discs() > 0 && !self.game.round.is_over();
-        require(!is_under_way, ErrorCode::RoundNotOver, "Reviews open when the round at this table is over.")
+        let is_harmless = self.has_computer() && self.allows_hints();
+        require(!is_under_way || is_harmless, ErrorCode::RoundNotOver, "Reviews open when the round at this table is over.")
     }
 
     fn permit_answer(&self, seat: Seat, id: u64, accept: bool) -> Permit {
