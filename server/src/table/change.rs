@@ -1,13 +1,11 @@
-//! What an accepted action leads to, and how a change takes effect once it is saved.
+//! What an accepted action leads to. Most lead to a change of the game, which must be saved first.
 
-use std::time::Duration;
-
-use four_protocol::{EventKind, Lapse, Name, OfferOutcome, Reply, digest_of};
+use four_protocol::{EventKind, Name, OfferOutcome, Reply};
 use four_rules::Board;
 
+use super::ConnId;
 use super::events::{Happening, Who};
 use super::seating::Arrival;
-use super::{ConnId, Table};
 use crate::game::{Game, Round, Save, Seat, Serial};
 
 pub enum Accepted {
@@ -105,68 +103,6 @@ impl Change {
         self.tell(EventKind::RoundBegan { round: round.number, swapped: round.starter != past.starter });
         if past.has_begun() {
             self.past_rounds.push(past);
-        }
-    }
-}
-
-impl Table {
-    /// The game as it is now, for a change that no request to this table has asked for.
-    pub fn new_change(&mut self, time: Duration) -> Change {
-        self.keep_time(time);
-        Change::new(self.game.clone())
-    }
-
-    /// A change by the person in `seat`, through which the open offer lapses.
-    pub(super) fn change_by(&self, seat: Seat, kind: EventKind, because: Lapse) -> Change {
-        let mut change = Change::new(self.game.clone());
-        change.tell_of(seat, kind);
-        change.closes_offer = Some((OfferOutcome::Lapsed { because }, self.who(seat)));
-        change
-    }
-
-    /// Applies a change that is now on the disk. Returns a connection that has lost its seat by it and must be closed.
-    pub fn commit(&mut self, change: Change, time: Duration) -> Option<ConnId> {
-        if let Some((outcome, who)) = change.closes_offer {
-            self.close_offer(outcome, who);
-        }
-        for happening in change.happenings {
-            self.events.add(happening);
-        }
-        let before = std::mem::replace(&mut self.game, change.game);
-        self.stopwatch.saved(time);
-        if self.game.id != before.id {
-            self.void_pass();
-        }
-        if self.game.rev != before.rev {
-            self.offers.end_waits();
-        }
-        if change.is_carried {
-            for seat in Seat::BOTH {
-                // A player may have come back with a later copy than the one that they left on offer.
-                let known = self.attendance[seat].sitter.as_ref().and_then(|sitter| sitter.known);
-                if change.accepted_by == Some(seat) || known.is_some_and(|step| before.trail.includes(step)) {
-                    self.forget_copy_of(seat);
-                }
-            }
-            // The copy may have left this sitting, so nothing more is added to it.
-            self.sitting = digest_of(&self.sitting.to_string());
-        } else if let Some(winner) = self.game.match_winner()
-            && before.match_winner() != Some(winner)
-        {
-            self.events.add(Happening::by(self.who(winner), EventKind::MatchWon));
-        }
-        let mut arrival = change.arrival?;
-        if self.game.id != before.id {
-            // A new opponent makes it a new game, of which nobody has a copy.
-            arrival.sitter.known = None;
-            Seat::BOTH.into_iter().for_each(|seat| self.forget_copy_of(seat));
-        }
-        self.sit(arrival, &before)
-    }
-
-    pub(super) fn forget_copy_of(&mut self, seat: Seat) {
-        if let Some(sitter) = &mut self.attendance[seat].sitter {
-            sitter.known = None;
         }
     }
 }

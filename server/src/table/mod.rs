@@ -15,14 +15,15 @@ mod timekeeping;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use four_protocol::{Column, Pass, ResultId, Step, digest_of};
+use four_protocol::{Column, EventKind, Lapse, OfferOutcome, Pass, ResultId, Step, digest_of};
 
 pub use self::action::{Action, replay};
 pub use self::change::{Accepted, Change, EngineTask};
-use self::events::{EventLog, Presence, Reported, Who};
+use self::events::{EventLog, Happening, Who};
 use self::offers::Offers;
 pub use self::permit::not_seated;
 pub use self::seating::{Guest, Wish};
+use self::seating::{Presence, Reported};
 pub use self::snapshot::blank_state;
 pub use self::timekeeping::Duty;
 use self::timekeeping::Stopwatch;
@@ -160,6 +161,66 @@ impl Table {
 
     pub fn has_computer(&self) -> bool {
         self.game.holders().any(|(_, holder)| holder.computer().is_some())
+    }
+
+    /// The game as it is now, for a change that no request to this table has asked for.
+    pub fn new_change(&mut self, time: Duration) -> Change {
+        self.keep_time(time);
+        Change::new(self.game.clone())
+    }
+
+    /// A change by the person in `seat`, through which the open offer lapses.
+    fn change_by(&self, seat: Seat, kind: EventKind, because: Lapse) -> Change {
+        let mut change = Change::new(self.game.clone());
+        change.tell_of(seat, kind);
+        change.closes_offer = Some((OfferOutcome::Lapsed { because }, self.who(seat)));
+        change
+    }
+
+    /// Applies a change that is now on the disk. Returns a connection that has lost its seat by it and must be closed.
+    pub fn commit(&mut self, change: Change, time: Duration) -> Option<ConnId> {
+        if let Some((outcome, who)) = change.closes_offer {
+            self.close_offer(outcome, who);
+        }
+        for happening in change.happenings {
+            self.events.add(happening);
+        }
+        let before = std::mem::replace(&mut self.game, change.game);
+        self.stopwatch.saved(time);
+        if self.game.id != before.id {
+            self.void_pass();
+        }
+        if self.game.rev != before.rev {
+            self.offers.end_waits();
+        }
+        if change.is_carried {
+            for seat in Seat::BOTH {
+                // A player may have come back with a later copy than the one that they left on offer.
+                let known = self.attendance[seat].sitter.as_ref().and_then(|sitter| sitter.known);
+                if change.accepted_by == Some(seat) || known.is_some_and(|step| before.trail.includes(step)) {
+                    self.forget_copy_of(seat);
+                }
+            }
+            // The copy may have left this sitting, so nothing more is added to it.
+            self.sitting = digest_of(&self.sitting.to_string());
+        } else if let Some(winner) = self.game.match_winner()
+            && before.match_winner() != Some(winner)
+        {
+            self.events.add(Happening::by(self.who(winner), EventKind::MatchWon));
+        }
+        let mut arrival = change.arrival?;
+        if self.game.id != before.id {
+            // A new opponent makes it a new game, of which nobody has a copy.
+            arrival.sitter.known = None;
+            Seat::BOTH.into_iter().for_each(|seat| self.forget_copy_of(seat));
+        }
+        self.sit(arrival, &before)
+    }
+
+    fn forget_copy_of(&mut self, seat: Seat) {
+        if let Some(sitter) = &mut self.attendance[seat].sitter {
+            sitter.known = None;
+        }
     }
 
     fn is_here(&self, seat: Seat) -> bool {

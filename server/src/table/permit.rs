@@ -142,7 +142,11 @@ impl Table {
     fn permit_study(&self, conn: ConnId) -> Permit {
         let is_under_way = self.is_shown_to(conn) && self.game.round.discs() > 0 && !self.game.round.is_over();
         let is_harmless = self.has_computer() && self.allows_hints();
-        require(!is_under_way || is_harmless, ErrorCode::RoundNotOver, "Reviews open when the round at this table is over.")
+        require(
+            !is_under_way || is_harmless,
+            ErrorCode::RoundNotOver,
+            "Reviews open when the round at this table is over.",
+        )
     }
 
     fn permit_answer(&self, seat: Seat, id: u64, accept: bool) -> Permit {

@@ -1,11 +1,17 @@
-//! Sitting down at a table and leaving it.
+//! Sitting down at a table and leaving it, telling the others of that, and the pass that opens a seat.
+
+use std::time::Duration;
 
 use four_protocol::{EventKind, GameId, Lapse, Name, Pass, PersonId, Step, digest_of};
 use four_rules::Board;
 
-use super::events::{Happening, Presence, Who};
+use super::events::{Happening, Who};
 use super::{Accepted, Change, ConnId, Now, Sitter, Table, Watcher};
 use crate::game::{BySeat, Device, Game, Holder, Lock, Seat};
+use crate::rate::{Allowance, Rate};
+
+/// One restless device must not flood everyone's screen reader.
+const COMINGS_AND_GOINGS: Rate = Rate { interval: Duration::from_secs(5), burst: 6 };
 
 /// Who a connection has joined as.
 #[derive(Clone)]
@@ -46,6 +52,30 @@ pub struct Arrival {
     pub(super) sitter: Sitter,
     seats: Vec<Seat>,
     pass: Option<Pass>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Presence {
+    Here,
+    /// At another table of this host.
+    Elsewhere,
+    #[default]
+    Away,
+}
+
+/// What the table was last told about something that may change often.
+#[derive(Default)]
+pub struct Reported<T> {
+    pub last: T,
+    allowance: Allowance,
+}
+
+impl<T: Copy + PartialEq> Reported<T> {
+    /// The value that `current` replaces, if it differs and it is time to say so.
+    fn update(&mut self, current: T, time: Duration) -> Option<T> {
+        let is_due = current != self.last && self.allowance.take(COMINGS_AND_GOINGS, time);
+        is_due.then(|| std::mem::replace(&mut self.last, current))
+    }
 }
 
 impl Guest {
@@ -194,6 +224,49 @@ impl Table {
                 !self.is_here(seat) && devices.iter().any(|&device| is_elsewhere(device));
         }
         before != BySeat::from_fn(|seat| self.presence(seat))
+    }
+
+    pub(super) fn presence(&self, seat: Seat) -> Presence {
+        if self.is_here(seat) {
+            Presence::Here
+        } else if self.attendance[seat].is_elsewhere {
+            Presence::Elsewhere
+        } else {
+            Presence::Away
+        }
+    }
+
+    /// Turns comings and goings into events, as far as it is time to. Says whether there were any.
+    pub fn report_presence(&mut self, time: Duration) -> bool {
+        let mut has_news = false;
+        for seat in Seat::BOTH {
+            let presence = self.presence(seat);
+            if self.comes_and_goes(seat) && self.attendance[seat].reported.update(presence, time).is_some() {
+                let kind = match presence {
+                    Presence::Here => EventKind::Returned,
+                    Presence::Elsewhere => EventKind::WentElsewhere,
+                    Presence::Away => EventKind::Left,
+                };
+                self.events.add(Happening::by(self.who(seat), kind));
+                has_news = true;
+            }
+        }
+        let count = self.watchers.len() as u32;
+        if let Some(before) = self.reported_watchers.update(count, time) {
+            self.events.add(Happening::by(None, EventKind::Watchers { count, before }));
+            has_news = true;
+        }
+        has_news
+    }
+
+    pub fn has_unreported_presence(&self) -> bool {
+        let is_unreported =
+            |seat| self.comes_and_goes(seat) && self.attendance[seat].reported.last != self.presence(seat);
+        Seat::BOTH.into_iter().any(is_unreported) || self.reported_watchers.last != self.watchers.len() as u32
+    }
+
+    fn comes_and_goes(&self, seat: Seat) -> bool {
+        self.game.seats[seat].as_ref().is_some_and(|holder| holder.computer().is_none())
     }
 
     /// Both players get a new pass when they first meet in this run, if neither can be overheard.

@@ -2,7 +2,7 @@
 
 use four_protocol::{Grid, Name, Player, RequestKind, RoundResult, State, Status, TableSummary};
 
-use super::events::Presence;
+use super::seating::Presence;
 use super::{ConnId, Table};
 use crate::game::{BySeat, Device, Seat};
 
