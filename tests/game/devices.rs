@@ -57,6 +57,16 @@ fn an_opponent_agrees_for_the_game_that_they_share_and_no_other() {
 }
 
 #[test]
+fn one_address_cannot_pile_up_claims_to_be_one_person() {
+    let host = host_where_bob_has_two_games(&[]);
+    let _open = [(); 3].map(|()| new_phone(&host, "Bob"));
+    let mut fourth = Wire::join(&host, "Bob", json!({"secret": "yet another secret", "player": "00000000000000b4"}));
+    fourth.send(json!({"type": "claim"}));
+    fourth.refused("too_soon");
+    new_phone(&host, "Cy");
+}
+
+#[test]
 fn a_player_who_is_online_answers_alone_and_is_not_held_up() {
     let host = host_where_bob_has_two_games(&["--max-rate", "0"]);
     let mut table = Table::new(&host, "den");

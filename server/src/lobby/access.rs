@@ -151,8 +151,10 @@ impl Access {
         self.passers_by.take(PASSERS_BY, peer, time);
     }
 
-    pub fn allow_claim(&self, peer: Option<IpAddr>, time: Duration) -> Result<(), Refusal> {
-        if self.rate_limits && !self.failed_claims.has_room(FAILED_CLAIMS, peer, time) {
+    /// `open` is how many claims to be the same person this address has already. Each is a question for someone.
+    pub fn allow_claim(&self, peer: Option<IpAddr>, open: usize, time: Duration) -> Result<(), Refusal> {
+        let has_room = open < FAILED_CLAIMS.burst as usize && self.failed_claims.has_room(FAILED_CLAIMS, peer, time);
+        if self.rate_limits && !has_room {
             let message = "This address has asked for a seat too often. Try again in 20 s.";
             return Err(Refusal::new(ErrorCode::TooSoon, message));
         }

@@ -96,7 +96,8 @@ impl Lobby {
         seats.sort_by_key(|&(id, _)| Some(id) != visit.table);
         let (name, device, peer) = (visit.guest.name.clone(), visit.guest.device, self.origin(conn).ip());
         if !self.claims.contains_key(&conn) {
-            self.access.allow_claim(peer, self.now.time)?;
+            let open = self.claims.values().filter(|other| other.peer == peer && other.seats.contains(&seats[0]));
+            self.access.allow_claim(peer, open.count(), self.now.time)?;
             self.last_offer += 1;
             let id = self.last_offer;
             self.claims.insert(conn, Claim { id, peer, device, seats });
