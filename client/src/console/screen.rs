@@ -23,8 +23,8 @@ use super::unix as platform;
 #[cfg(windows)]
 use super::windows as platform;
 use super::{basic_colours, modes};
-use crate::drawing::{Canvas, Colours, Glyphs, Theme, draw_key_menu, draw_suspend_question};
-use crate::full_screen::{Answer, FreshKeys, Input, Key, KeyMenu};
+use crate::drawing::{Canvas, Colours, Glyphs, Theme, draw_suspend_question};
+use crate::full_screen::{FreshKeys, Input, Key};
 
 /// Two characters that East Asian terminals may make twice as wide.
 const AMBIGUOUS: &str = "●▄";
@@ -33,18 +33,13 @@ pub struct Screen {
     pub keyboard: Keyboard,
     /// Quitting or suspending would stop a host under its guests, so each needs a question that can be seen.
     pub has_guests: bool,
-    cover: Option<Cover>,
+    /// That question lies over whichever screen is shown, and takes its inputs.
+    asks_to_suspend: bool,
     /// What the terminal can show.
     theme: Theme,
     wants_ascii: bool,
     open: Option<Open>,
     title: String,
-}
-
-/// It lies over whichever screen is shown, and takes its inputs.
-enum Cover {
-    SuspendQuestion,
-    Menu(Box<KeyMenu>),
 }
 
 struct Open {
@@ -97,7 +92,7 @@ impl Default for Screen {
         Self {
             keyboard: Keyboard::new(KeyLayout::of_locale(&locale.unwrap_or_default())),
             has_guests: false,
-            cover: None,
+            asks_to_suspend: false,
             wants_ascii: false,
             theme: Theme::detect(variable),
             open: None,
@@ -123,12 +118,8 @@ impl Screen {
         let size = self.open()?.terminal.size().map_err(|_| Quit)?;
         let canvas = Canvas::paint(Rect::new(0, 0, size.width, size.height), theme, |canvas| {
             draw(canvas);
-            // The screen under a menu may have changed by itself.
-            self.cover.take_if(|cover| matches!(cover, Cover::Menu(menu) if !menu.lists(&canvas.menu)));
-            match &self.cover {
-                Some(Cover::SuspendQuestion) => draw_suspend_question(canvas),
-                Some(Cover::Menu(menu)) => draw_key_menu(canvas, &menu.dialog),
-                None => {}
+            if self.asks_to_suspend {
+                draw_suspend_question(canvas);
             }
         });
         let open = self.open()?;
@@ -167,13 +158,21 @@ impl Screen {
                     return Err(Quit.into());
                 }
                 Meaning::Suspend if self.has_guests => {
-                    self.cover = Some(Cover::SuspendQuestion);
+                    self.asks_to_suspend = true;
                     return Ok(Input::Redraw);
                 }
                 Meaning::Suspend => return self.suspend().map(|()| Input::Redraw),
                 // Nothing acts unseen.
                 Meaning::Input(_) if is_blind => {}
-                Meaning::Input(input) => return self.through_cover(input.unclicked()),
+                Meaning::Input(input) if self.asks_to_suspend => {
+                    let Input::Key(answer) = input.unclicked() else { continue };
+                    self.asks_to_suspend = false;
+                    if matches!(answer, Key::Char('y' | 'Y')) {
+                        self.suspend()?;
+                    }
+                    return Ok(Input::Redraw);
+                }
+                Meaning::Input(input) => return Ok(input.unclicked()),
                 Meaning::Repaint => return self.forget_picture().map(|()| Input::Redraw),
                 Meaning::Nothing => {}
             }
@@ -193,27 +192,6 @@ impl Screen {
             };
             keys.sift(input, start.elapsed());
         }
-    }
-
-    /// What is left of the input for the screen under the cover.
-    fn through_cover(&mut self, input: Input) -> Result<Input> {
-        let keys = self.open.as_ref().and_then(|open| open.shown.as_ref()).map_or(&[][..], |canvas| &canvas.menu);
-        match (self.cover.take(), input) {
-            (None, Input::Key(Key::Tab)) if !keys.is_empty() => {
-                self.cover = Some(Cover::Menu(KeyMenu::new(keys).into()))
-            }
-            (None, input) => return Ok(input),
-            (Some(Cover::SuspendQuestion), Input::Key(Key::Char('y' | 'Y'))) => self.suspend()?,
-            (Some(Cover::SuspendQuestion), Input::Key(_)) => {}
-            (Some(Cover::SuspendQuestion), _) => self.cover = Some(Cover::SuspendQuestion),
-            (Some(Cover::Menu(mut menu)), input) => match menu.dialog.input(input) {
-                Some(Answer::Row(row)) => return Ok(Input::Key(menu.key(row))),
-                Some(Answer::Quit) => return Ok(Input::Key(Key::Char('q'))),
-                Some(Answer::Back | Answer::Text(_)) => {}
-                None => self.cover = Some(Cover::Menu(menu)),
-            },
-        }
-        Ok(Input::Redraw)
     }
 
     /// Returns when the shell brings the program back.

@@ -1,30 +1,100 @@
 //! The board. Everything that colour says here, a shape says too.
 
-use four_protocol::{Cell, Column, Player, ROWS, Row, Value, Verdict};
+use four_protocol::{COLUMNS, Cell, Column, Grid, Moves, Player, ROWS, Row, Value, Verdict};
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
 use super::canvas::Canvas;
 use super::geometry::below;
-use super::layout::Layout;
-use super::picture::{Look, Mark, Picture};
 use super::shapes::{Disc, draw_shape};
 use super::theme::{
     AIMED_BOARD, BOARD, CAUTION, DISCS, FAINT_DISCS, GOOD, HOLE, Ink, LIGHT, MUTED, NEUTRAL, NOTE, PALE, colour, disc,
 };
 use crate::full_screen::Spot;
 
-pub fn draw_board(canvas: &mut Canvas, layout: &Layout, picture: &Picture) {
-    draw_board_in(canvas, layout.board, layout.disc, picture);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Winning,
+    /// An open offer to undo would remove it.
+    Doomed,
+    /// A hint or a review speaks of it.
+    Noted,
+    Last,
+    /// Where a disc of this colour would land.
+    Landing(Player),
+    /// Where a disc of this colour will land, once the host has it.
+    Sent(Player),
+    /// A disc of the line that the coach plays out, counted from 1.
+    Numbered(u8),
 }
 
-pub fn draw_board_in(canvas: &mut Canvas, area: Rect, disc: &Disc, picture: &Picture) {
+/// One cell, as it is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Look {
+    pub colour: Option<Player>,
+    pub mark: Option<Mark>,
+}
+
+/// What a board shows: its discs, and the marks on and above them.
+#[derive(Default)]
+pub struct Picture {
+    pub grid: Grid,
+    /// Player 1 has the second colour.
+    pub swapped: bool,
+    /// The first mark of a cell counts.
+    pub marks: Vec<(Cell, Mark)>,
+    /// A disc of the grid that is still on its way, and where it is now.
+    pub falling: Option<(Cell, Cell)>,
+    /// The viewer's cursor.
+    pub aim: Option<Column>,
+    /// Where Player 1 and Player 2 aim, as seen by others.
+    pub others_aims: [Option<Column>; 2],
+    /// What a disc in each column is worth.
+    pub values: [Option<Value>; COLUMNS],
+    /// Columns that a hint or a review recommends.
+    pub recommended: Vec<Column>,
+}
+
+impl Picture {
+    /// Also gives the cell of each move.
+    pub fn after(moves: &Moves, swapped: bool) -> (Self, Vec<Cell>) {
+        let (grid, cells) = Grid::stack(moves);
+        (Self { grid, swapped, ..Self::default() }, cells)
+    }
+
+    pub fn mark(&mut self, cells: impl IntoIterator<Item = Cell>, mark: Mark) {
+        self.marks.extend(cells.into_iter().map(|cell| (cell, mark)));
+    }
+
+    /// Shows the cursor of `player`, and where their disc would land if it is their move.
+    pub fn aim(&mut self, column: Column, player: Player, may_drop: bool) {
+        self.aim = Some(column);
+        if may_drop {
+            self.mark(self.grid.landing(column), Mark::Landing(colour(player, self.swapped)));
+        }
+    }
+
+    fn mark_of(&self, cell: Cell) -> Option<Mark> {
+        self.marks.iter().find(|(marked, _)| *marked == cell).map(|&(_, mark)| mark)
+    }
+
+    fn look(&self, cell: Cell) -> Look {
+        let (owner, mark) = match self.falling {
+            Some((target, now)) if cell == now => (self.grid.at(target), None),
+            Some((target, _)) if cell == target => (None, None),
+            _ => (self.grid.at(cell), self.mark_of(cell)),
+        };
+        Look { colour: owner.map(|owner| colour(owner, self.swapped)), mark }
+    }
+}
+
+pub fn draw_board(canvas: &mut Canvas, area: Rect, disc: &Disc, picture: &Picture) {
     let size = disc.size();
     canvas.buffer.set_style(area, canvas.theme.style(LIGHT, BOARD));
     for column in Column::all() {
         let strip = Rect { x: area.x + 1 + column.index() as u16 * disc.pitch, width: size.width, ..area };
-        let paper = if picture.is_aimed_at(column) { AIMED_BOARD } else { BOARD };
+        let paper = if picture.aim == Some(column) { AIMED_BOARD } else { BOARD };
         canvas.spots.push((Rect { width: disc.pitch, ..strip }, Spot::Column(column)));
         canvas.buffer.set_style(strip, canvas.theme.style(LIGHT, paper));
         draw_number(canvas, strip, picture, column);
@@ -48,9 +118,7 @@ fn draw_number(canvas: &mut Canvas, strip: Rect, picture: &Picture, column: Colu
         _ if picture.recommended.contains(&column) => {
             Span::styled(format!("[{column}]"), theme.label(HOLE, GOOD)).bold()
         }
-        Some((aimed, _)) if aimed == column => {
-            Span::styled(format!(" {column} "), theme.label(LIGHT, AIMED_BOARD)).bold()
-        }
+        Some(aimed) if aimed == column => Span::styled(format!(" {column} "), theme.label(LIGHT, AIMED_BOARD)).bold(),
         _ => Span::raw(format!(" {column} ")).fg(theme.colour(PALE)),
     };
     canvas.line(strip, Line::from(number).centered());

@@ -1,32 +1,34 @@
-//! One frame, and what the pointer would hit on it.
+//! One picture of the window, what the pointer would hit on it, and the text, keys and frames that all screens draw.
 
+use four_protocol::Player;
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Position, Rect, Size};
+use ratatui::layout::{Margin, Position, Rect, Size};
 use ratatui::style::{Color, Modifier, Style, Stylize};
+use ratatui::symbols::border;
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Clear, Widget};
+use ratatui::widgets::{Block, Clear, Widget};
 
-use super::geometry::{below, right_of, rows_for, width_of, wrap};
+use super::geometry::{below, right_of, rows_for, split_bottom, width_of, wrap};
 use super::theme::Theme;
 use crate::full_screen::{KeyHint, Spot, key_named};
 
 const SMALLEST: Size = Size::new(40, 14);
 const BETWEEN_KEYS: u16 = 3;
+/// What a frame adds to the width of its inside.
+pub const FRAME_WIDTH: u16 = 4;
 
 #[derive(Clone, PartialEq)]
 pub struct Canvas {
     pub buffer: Buffer,
     /// Set while text is being typed.
     pub cursor: Option<Position>,
-    /// The keys that Tab lists, on a screen that has no menu of its own.
-    pub menu: Vec<KeyHint>,
     pub(super) spots: Vec<(Rect, Spot)>,
     pub(super) theme: Theme,
 }
 
 impl Canvas {
     pub fn paint(area: Rect, theme: Theme, draw: impl FnOnce(&mut Self)) -> Self {
-        let mut canvas = Self { buffer: Buffer::empty(area), cursor: None, menu: Vec::new(), spots: Vec::new(), theme };
+        let mut canvas = Self { buffer: Buffer::empty(area), cursor: None, spots: Vec::new(), theme };
         if canvas.is_too_small() {
             canvas.paragraph(area, "Enlarge the window to 40x14 to go on. Ctrl-C quits.", Style::new());
         } else {
@@ -75,7 +77,7 @@ impl Canvas {
         let row = Rect { height: area.height.min(1), ..area };
         let is_cut = line.width() > row.width.into() && !row.is_empty();
         line.render(row, &mut self.buffer);
-        if let Some(last) = self.buffer.cell_mut((row.right().saturating_sub(1), row.y)).filter(|_| is_cut) {
+        if is_cut && let Some(last) = self.buffer.cell_mut((row.right() - 1, row.y)) {
             last.set_char('…');
         }
         below(area, 1)
@@ -110,7 +112,7 @@ impl Canvas {
     }
 
     /// The later ones go first, but the first one and the ways out stay longest.
-    pub(super) fn keys_within(&self, keys: &[KeyHint], width: u16) -> Vec<KeyHint> {
+    fn keys_within(&self, keys: &[KeyHint], width: u16) -> Vec<KeyHint> {
         let mut shown = keys.to_vec();
         while shown.len() > 1 && self.keys_width(&shown) > width {
             let spare = shown[1..].iter().rposition(|(key, _)| !["Esc", "Tab", "q"].contains(key));
@@ -139,7 +141,25 @@ impl Canvas {
         }
     }
 
-    pub(super) fn offer_menu(&mut self, keys: &[KeyHint]) {
-        self.menu = keys.to_vec();
+    /// The title stands in the upper edge, and the keys in the lower. Returns the room inside.
+    pub(super) fn frame(&mut self, area: Rect, title: &str, keys: &[KeyHint]) -> Rect {
+        let theme = self.theme;
+        self.clear(area);
+        Block::bordered().border_set(border::ROUNDED).border_style(theme.edge()).render(area, &mut self.buffer);
+        let edges = area.inner(Margin::new(2, 0));
+        self.line(edges, Span::styled(format!(" {title} "), Style::reset().bold()));
+        let discs = [Player::ONE, Player::TWO].repeat(2).into_iter().map(|colour| theme.badge(colour));
+        let emblem = Line::from_iter([" ".into()].into_iter().chain(discs));
+        if usize::from(width_of(title)) + 4 + emblem.width() <= edges.width.into() {
+            self.line(edges, emblem.right_aligned());
+        }
+        if !keys.is_empty() {
+            let (_, lower) = split_bottom(edges, 1);
+            let keys = self.keys_within(keys, lower.width.saturating_sub(2));
+            let gap = Rect { width: self.keys_width(&keys) + 2, ..lower }.intersection(lower);
+            self.clear(gap);
+            self.keys(gap.inner(Margin::new(1, 0)), &keys);
+        }
+        area.inner(Margin::new(FRAME_WIDTH / 2, 1))
     }
 }

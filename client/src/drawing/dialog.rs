@@ -1,22 +1,17 @@
 //! Menus and prompts, the home screen among them.
 
 use four_protocol::Player;
-use ratatui::layout::{Margin, Position, Rect, Size};
+use ratatui::layout::{Position, Rect, Size};
 use ratatui::style::{Style, Stylize};
-use ratatui::text::Span;
+use ratatui::text::{Line, Span};
 
-use super::board::draw_cell;
-use super::canvas::Canvas;
-use super::footer::{Banner, draw_footer};
-use super::frame::{FRAME_WIDTH, draw_frame, page};
+use super::board::{Look, Mark, draw_cell};
+use super::canvas::{Canvas, FRAME_WIDTH};
 use super::geometry::{below, centred, right_of, rows_for, split_bottom, split_top, width_of, wrap};
-use super::history::draw_history;
-use super::layout::{FOOTER_ROWS, Layout};
-use super::list::draw_list;
-use super::picture::{Look, Mark};
+use super::layout::{FOOTER_ROWS, Layout, page};
 use super::shapes::Disc;
 use super::theme::{BOARD, CAUTION, HOLE, LIGHT};
-use crate::full_screen::{Dialog, Entry, Row};
+use crate::full_screen::{Dialog, Entry, Row, Spot};
 
 /// Every dialog that fits gets this frame, so that it keeps its place from screen to screen.
 const USUAL: Size = Size::new(76, 22);
@@ -26,17 +21,15 @@ const LOGO_ROWS: u16 = 3;
 const LEAST_ROOM_FOR_DETAIL: u16 = 34;
 const MOST_FOOTNOTE_ROWS: u16 = 3;
 
-pub fn draw_dialog(canvas: &mut Canvas, dialog: &Dialog) {
-    if dialog.rows.first().is_some_and(|row| row.past.is_some()) {
-        return draw_history(canvas, dialog);
-    }
+/// For a dialog that has the window to itself.
+pub fn draw_page(canvas: &mut Canvas, dialog: &Dialog) {
     let room = page(canvas.area(), u16::MAX);
     let width = (rows_width(dialog) + FRAME_WIDTH + 2).max(USUAL.width).min(room.width);
     let contents = Contents::of(dialog, width - FRAME_WIDTH);
     let area = centred(room, width, contents.height().saturating_add(4).max(USUAL.height));
     let has_logo = area.height >= contents.height().saturating_add(LOGO_ROWS + 4);
     let logo_rows = if has_logo { LOGO_ROWS + 1 } else { 0 };
-    let mut inside = draw_frame(canvas, area, &dialog.title, &dialog.keys());
+    let mut inside = canvas.frame(area, &dialog.title, &dialog.keys());
     inside = below(inside, u16::from(inside.height > contents.height().saturating_add(logo_rows)));
     if has_logo {
         draw_logo(canvas, inside);
@@ -60,29 +53,12 @@ pub fn sheet_place(layout: &Layout, dialog: &Dialog) -> Rect {
 /// What lies under it can no longer be clicked.
 pub fn draw_sheet(canvas: &mut Canvas, place: Rect, dialog: &Dialog) {
     canvas.spots.clear();
-    let inside =
-        draw_frame(canvas, place, &dialog.title, &[("Up/Down", "move"), ("Enter", "choose"), ("Esc", "close")]);
+    let inside = canvas.frame(place, &dialog.title, &[("Up/Down", "move"), ("Enter", "choose"), ("Esc", "close")]);
     let contents = Contents::of(dialog, inside.width);
     contents.draw(canvas, centred(inside, inside.width, contents.height()));
 }
 
-/// Over a screen that knows nothing of it.
-pub fn draw_key_menu(canvas: &mut Canvas, dialog: &Dialog) {
-    let layout = Layout::of(canvas, FOOTER_ROWS);
-    let place = sheet_place(&layout, dialog);
-    canvas.clear(layout.footer);
-    draw_sheet(canvas, place, dialog);
-}
-
-pub fn draw_suspend_question(canvas: &mut Canvas) {
-    let text = "Suspend the host? Your guests cannot play until you bring it back with fg.";
-    let question = Banner::loud(text, CAUTION, vec![("y", "suspend"), ("n", "no")]);
-    let area = canvas.area().inner(Margin::new(1, 0));
-    canvas.spots.clear();
-    draw_footer(canvas, split_bottom(area, question.rows(area.width).max(FOOTER_ROWS + 1)).1, &question, "", &[]);
-}
-
-/// Four in a row, of course.
+/// A row of a board, with four of one colour in its middle.
 fn draw_logo(canvas: &mut Canvas, area: Rect) {
     let Some(disc) = Disc::all(canvas.theme).iter().find(|disc| disc.size().height == LOGO_ROWS) else { return };
     let (board, _) = split_top(area, LOGO_ROWS);
@@ -209,4 +185,26 @@ fn lead_width(dialog: &Dialog) -> u16 {
 
 fn rows_width(dialog: &Dialog) -> u16 {
     lead_width(dialog) + dialog.rows.iter().map(|row| width_of(&row.detail)).max().unwrap_or(0).min(500)
+}
+
+/// Scrolled so that the selected row is in sight. `draw_row` gets the place after the marker, and whether the row is selected.
+pub fn draw_list(canvas: &mut Canvas, area: Rect, dialog: &Dialog, draw_row: impl Fn(&mut Canvas, Rect, &Row, bool)) {
+    let last_start = dialog.rows.len().saturating_sub(area.height.into());
+    let middle = if dialog.selected < dialog.rows.len() { dialog.selected } else { 0 };
+    let first = middle.saturating_sub(usize::from(area.height / 2)).min(last_start);
+    for ((number, row), place) in dialog.rows.iter().enumerate().skip(first).zip(area.rows()) {
+        let is_selected = number == dialog.selected;
+        let marker = match (place.y == area.y && first > 0, place.bottom() == area.bottom() && first < last_start) {
+            _ if is_selected => "►",
+            (true, _) => "↑",
+            (_, true) => "↓",
+            _ => "",
+        };
+        canvas.line(
+            place,
+            Line::from(format!("{marker} ")).style(if is_selected { canvas.theme.chosen() } else { Style::new() }),
+        );
+        draw_row(canvas, right_of(place, 2), row, is_selected);
+        canvas.spots.push((place, Spot::Row(number)));
+    }
 }

@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use super::canvas::Canvas;
 use super::geometry::{below, centred, split_bottom, width_of, wrap, wrap_after};
 use super::layout::FOOTER_ROWS;
-use super::theme::{BAD, HOLE, Ink, LIGHT};
+use super::theme::{BAD, CAUTION, HOLE, Ink, LIGHT};
 use crate::full_screen::KeyHint;
 
 const BEFORE_ANSWERS: u16 = 4;
@@ -103,4 +103,12 @@ fn draw_band(canvas: &mut Canvas, area: Rect, banner: &Banner, remark: &str, ans
         rest = below(rest, 1);
     }
     remarks.into_iter().fold(rest, |rest, line| canvas.line(rest, Line::from(line).centered()));
+}
+
+pub fn draw_suspend_question(canvas: &mut Canvas) {
+    let text = "Suspend the host? Your guests cannot play until you bring it back with fg.";
+    let question = Banner::loud(text, CAUTION, vec![("y", "suspend"), ("n", "no")]);
+    let area = canvas.area().inner(Margin::new(1, 0));
+    canvas.spots.clear();
+    draw_footer(canvas, split_bottom(area, question.rows(area.width).max(FOOTER_ROWS + 1)).1, &question, "", &[]);
 }

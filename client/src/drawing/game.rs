@@ -1,37 +1,31 @@
 //! The game screen: the board, who plays, the results, and what happens now.
 
-use four_protocol::{OfferKind, Status};
+use four_protocol::{Name, OfferKind, Status};
 use ratatui::layout::{Margin, Rect};
 
-use super::board::draw_board;
+use super::board::{Mark, Picture, draw_board};
 use super::canvas::Canvas;
 use super::dialog::{draw_sheet, sheet_place};
 use super::footer::{Banner, draw_footer};
-use super::frame::page;
-use super::geometry::{below, rows_for, split_bottom};
+use super::geometry::{below, rows_for, split_bottom, width_of};
 use super::help::draw_help;
 use super::invitation::draw_invitation;
-use super::layout::{FOOTER_ROWS, Layout};
-use super::messages;
+use super::layout::{FOOTER_ROWS, Layout, TALLEST_PAGE, page};
 use super::panel::draw_panel;
-use super::picture::{Mark, Picture};
 use super::review::draw_review;
-use super::theme::colour;
-use crate::full_screen::{GameScreen, Overlay};
-use crate::session::Tone;
+use super::theme::{BAD, CAUTION, DISCS, NEUTRAL, NOTE, colour};
+use crate::full_screen::{GameScreen, KeyHint, Overlay};
+use crate::session::commands::{COMMANDS, NEW_ROUND, REVIEW};
+use crate::session::{Group, Session, Tone};
 use crate::table_view::TableView;
-
-const TALLEST_PAGE: u16 = 34;
+use crate::text::table;
 
 pub fn draw_game(canvas: &mut Canvas, game: &mut GameScreen) {
-    let status = messages::status(canvas, game);
+    let status = status(canvas, game);
     match (&game.overlay, &game.invitation) {
         (Some(Overlay::Review(review)), _) => {
             let is_urgent = status.answers.is_some() || game.session.state().offer.is_some();
             draw_review(canvas, review, is_urgent.then_some(&status));
-            if status.answers.is_some() {
-                canvas.menu.clear();
-            }
         }
         (Some(Overlay::Invitation), Some(invitation)) => {
             let room = if status.answers.is_some() {
@@ -39,7 +33,11 @@ pub fn draw_game(canvas: &mut Canvas, game: &mut GameScreen) {
             } else {
                 page(canvas.area(), TALLEST_PAGE)
             };
-            draw_invitation(canvas, room, game, invitation, &status);
+            let mut remarks = notes(game);
+            if status.answers.is_none() {
+                remarks.insert(0, remark(game, &status, Vec::new()));
+            }
+            draw_invitation(canvas, room, invitation, &status, remarks);
         }
         (Some(Overlay::Help { .. }), _) => {
             let room = draw_status(canvas, game, &status);
@@ -71,8 +69,8 @@ fn draw_table(canvas: &mut Canvas, game: &GameScreen, status: &Banner) {
     let view = offered.as_ref().unwrap_or(&session.view);
     let usual_width = Layout::of(canvas, FOOTER_ROWS).footer.width;
     let layout = Layout::of(canvas, status.rows(usual_width).max(FOOTER_ROWS));
-    draw_board(canvas, &layout, &picture(game, view));
-    let (mut panel, mut footer, mut keys) = (layout.panel, layout.footer, messages::keys(session));
+    draw_board(canvas, layout.board, layout.disc, &picture(game, view));
+    let (mut panel, mut footer, mut keys) = (layout.panel, layout.footer, keys(session));
     if let Some(Overlay::Menu(menu)) = &game.overlay {
         let place = sheet_place(&layout, &menu.dialog);
         draw_sheet(canvas, place, &menu.dialog);
@@ -82,11 +80,11 @@ fn draw_table(canvas: &mut Canvas, game: &GameScreen, status: &Banner) {
         footer = below(footer, place.bottom() - footer.y);
         keys.clear();
     }
-    let mut notes = draw_panel(canvas, panel, game, view, messages::notes(game));
+    let mut notes = draw_panel(canvas, panel, game, view, notes(game));
     if keys.is_empty() {
         notes.clear();
     }
-    draw_footer(canvas, footer, status, &messages::remark(game, status, notes), &keys);
+    draw_footer(canvas, footer, status, &remark(game, status, notes), &keys);
 }
 
 fn picture(game: &GameScreen, view: &TableView) -> Picture {
@@ -105,7 +103,9 @@ fn picture(game: &GameScreen, view: &TableView) -> Picture {
         picture.values = hint.values();
         picture.recommended = vec![hint.best];
     }
-    picture.mark(cells.last().copied().filter(|_| state.winning.is_empty()), Mark::Last);
+    if state.winning.is_empty() {
+        picture.mark(cells.last().copied(), Mark::Last);
+    }
     if state.status == Status::Playing && !session.view.shows_offered_game() {
         picture.others_aims = view.aims;
         if let Some(me) = state.you {
@@ -116,4 +116,87 @@ fn picture(game: &GameScreen, view: &TableView) -> Picture {
         }
     }
     picture
+}
+
+/// The one thing that matters most.
+fn status(canvas: &Canvas, game: &GameScreen) -> Banner {
+    let session = &game.session;
+    let view = &with_names_within(&session.view, canvas.area().width / 4);
+    let state = &view.state;
+    let is_covered = matches!(game.overlay, Some(Overlay::Help { .. } | Overlay::Menu(_)));
+    if let Some(confirmation) = &session.confirmation {
+        let question = &confirmation.question;
+        return Banner::loud(
+            format!("{} {}", question.title, question.text),
+            CAUTION,
+            vec![("y", question.yes), ("n", "no")],
+        );
+    }
+    if let Some(cause) = session.lost() {
+        let keys = vec![("Tab", "menu"), ("q", "quit")];
+        return Banner::loud(table::reconnecting(cause), BAD, if is_covered { Vec::new() } else { keys });
+    }
+    let watching = if state.you.is_none() && view.is_at_a_table() { "You are watching. " } else { "" };
+    if let Some(text) = table::open_offer(view) {
+        return match (view.is_offer_for_me(), is_covered) {
+            (true, true) => Banner::loud(text, NOTE, vec![("Esc", "first, to answer")]),
+            (true, false) => Banner::loud(text, NOTE, vec![("y", "agree"), ("n", "decline")]),
+            (false, _) => Banner::new(format!("{watching}{text}"), Some(NEUTRAL)),
+        };
+    }
+    let ink = |player| DISCS[colour(player, state.swapped).index()];
+    let of_match = table::match_standing(view).unwrap_or_default();
+    if let Some(winner) = state.match_winner()
+        && state.is_over()
+        && game.overlay.is_none()
+    {
+        let mut keys = keys(session);
+        keys.retain(|(key, _)| ["r", "v", "Tab"].contains(key));
+        return Banner::loud(format!("★ {of_match} ★"), ink(winner), keys);
+    }
+    let text = format!("{watching}{} {of_match}", table::standing(view));
+    let lit = if session.is_my_turn() { state.turn } else { state.winner };
+    Banner::new(text.trim_end(), lit.map(ink))
+}
+
+/// They stay the same from turn to turn.
+fn keys(session: &Session) -> Vec<KeyHint> {
+    let view = &session.view;
+    let mut keys = Vec::from_iter(view.is_my_offer().then_some(("n", "withdraw")));
+    if view.is_playing() {
+        keys.push(("1-7", "drop"));
+    } else if view.state.is_over() {
+        keys.extend(NEW_ROUND.is_available(session).then_some(("r", table::next_round(view))));
+        keys.extend(REVIEW.is_available(session).then_some(("v", "review")));
+    }
+    let commands = COMMANDS.iter().filter(|command| view.is_playing() || command.group == Group::Program);
+    keys.extend(commands.filter_map(|command| command.in_key_bar));
+    keys
+}
+
+/// Long names must not push a sentence over the board.
+fn with_names_within(view: &TableView, width: u16) -> TableView {
+    let mut view = view.clone();
+    for seat in view.state.players.iter_mut().flatten().filter(|seat| width_of(&seat.name) > width) {
+        let mut start = seat.name.to_string();
+        while width_of(&start) >= width && start.pop().is_some() {}
+        seat.name = Name::fitted(&start, "…");
+    }
+    view
+}
+
+/// What holds for as long as it lasts, the most pressing first.
+fn notes(game: &GameScreen) -> Vec<String> {
+    game.warnings.iter().chain(&game.twin_warning).cloned().chain(game.session.notes()).collect()
+}
+
+/// What was said last and `notes`, in one text. A refusal comes first, and other news last.
+fn remark(game: &GameScreen, status: &Banner, mut notes: Vec<String>) -> String {
+    let is_loud = status.answers.is_some();
+    match &game.notice {
+        Some(notice) if notice.tone == Tone::Refusal => notes.insert(0, notice.text.clone()),
+        Some(notice) if notice.tone != Tone::Play || !is_loud => notes.push(notice.text.clone()),
+        _ => {}
+    }
+    notes.join(" ")
 }

@@ -4,8 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 
-use super::canvas::Canvas;
-use super::frame::{FRAME_WIDTH, draw_frame};
+use super::canvas::{Canvas, FRAME_WIDTH};
 use super::geometry::{below, width_of, wrap};
 use crate::session::commands::COMMANDS;
 use crate::table_view::Mode;
@@ -15,7 +14,7 @@ const KEY_WIDTH: usize = 4;
 
 type Lines = Vec<Line<'static>>;
 
-/// Also keeps `shown` within the pages, whose number only the view knows.
+/// Also keeps `shown` within the pages, whose number depends on the window.
 pub fn draw_help(canvas: &mut Canvas, area: Rect, mode: Mode, shown: &mut usize) {
     let (width, height) = (area.width - FRAME_WIDTH, usize::from(area.height.saturating_sub(2).max(1)));
     let sections = [
@@ -37,7 +36,7 @@ pub fn draw_help(canvas: &mut Canvas, area: Rect, mode: Mode, shown: &mut usize)
     }
     *shown = (*shown).min(pages.len() - 1);
     let title = format!("How to play, {} of {}", *shown + 1, pages.len());
-    let inside = draw_frame(canvas, area, &title, &[("Left/Right", "page"), ("Tab", "menu"), ("Esc", "close")]);
+    let inside = canvas.frame(area, &title, &[("Left/Right", "page"), ("Tab", "menu"), ("Esc", "close")]);
     let lines = pages.swap_remove(*shown);
     let inside = below(inside, u16::from(lines.len() < height));
     lines.into_iter().fold(inside, |rest, line| canvas.line(rest, line));

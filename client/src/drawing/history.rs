@@ -4,13 +4,11 @@ use ratatui::layout::{Rect, Size};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 
-use super::board::draw_board_in;
+use super::board::{Mark, Picture, draw_board};
 use super::canvas::Canvas;
-use super::frame::{draw_frame, page};
+use super::dialog::draw_list;
 use super::geometry::{below, right_of, rows_for, split_bottom, width_of};
-use super::layout::largest_board;
-use super::list::draw_list;
-use super::picture::{Mark, Picture};
+use super::layout::{largest_board, page};
 use super::theme::{CAUTION, HOLE};
 use crate::full_screen::{Dialog, PastRow, Row};
 
@@ -28,7 +26,7 @@ pub fn draw_history(canvas: &mut Canvas, dialog: &Dialog) {
     let area = page(canvas.area(), if height >= 24 { (height - 2).min(TALLEST) } else { height });
     let mut keys = dialog.keys();
     keys.iter_mut().filter(|(key, _)| *key == "Enter").for_each(|(_, action)| *action = "review");
-    let inside = draw_frame(canvas, area, &dialog.title, &keys);
+    let inside = canvas.frame(area, &dialog.title, &keys);
     let mut inside = below(inside, u16::from(inside.height > 16));
     if let Some(problem) = dialog.advice.or(dialog.problem.as_deref()) {
         let place;
@@ -50,7 +48,7 @@ pub fn draw_history(canvas: &mut Canvas, dialog: &Dialog) {
         let (mut picture, cells) = Picture::after(&past.moves, false);
         picture.mark(past.winning.iter().copied(), Mark::Winning);
         picture.mark(cells.last().copied(), Mark::Last);
-        draw_board_in(canvas, Rect { width: size.width, height: size.height, ..board }, disc, &picture);
+        draw_board(canvas, Rect { width: size.width, height: size.height, ..board }, disc, &picture);
         let rest = canvas.paragraph(caption, &row.label, Style::new().bold());
         canvas.paragraph(rest, &row.detail, Style::new().dim());
     }

@@ -1,15 +1,13 @@
 //! What a host sees while waiting: how a friend or a phone joins.
 
 use ratatui::layout::Rect;
-use ratatui::style::{Style, Stylize};
+use ratatui::style::{Color, Style, Stylize};
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, FRAME_WIDTH};
 use super::footer::Banner;
-use super::frame::{FRAME_WIDTH, draw_frame};
 use super::geometry::{below, centred, right_of, rows_for, width_of};
-use super::messages;
-use super::qr::qr_rows;
-use crate::full_screen::{GameScreen, KeyHint};
+use super::theme::{Colours, Theme};
+use crate::full_screen::KeyHint;
 use crate::invitation::Invitation;
 use crate::text::grammar::list;
 use crate::text::hosts;
@@ -20,12 +18,17 @@ const LABEL_WIDTH: u16 = 10;
 /// Narrower than this, the text beside the QR code is not worth reading.
 const LEAST_TEXT_WIDTH: u16 = 22;
 
-pub fn draw_invitation(canvas: &mut Canvas, room: Rect, game: &GameScreen, invitation: &Invitation, status: &Banner) {
+pub fn draw_invitation(
+    canvas: &mut Canvas,
+    room: Rect,
+    invitation: &Invitation,
+    status: &Banner,
+    remarks: Vec<String>,
+) {
     let qr = qr_rows(canvas.theme, invitation);
     let (qr_width, qr_height) = (qr.first().map_or(0, Vec::len) as u16, qr.len() as u16);
     let is_loud = status.answers.is_some();
-    let mut rest = draw_frame(
-        canvas,
+    let mut rest = canvas.frame(
         centred(room, USUAL_WIDTH.max(width_of(&invitation.command) + LABEL_WIDTH + FRAME_WIDTH), qr_height + 7),
         "Invite a friend",
         if is_loud { &[] } else { &KEYS },
@@ -50,8 +53,6 @@ pub fn draw_invitation(canvas: &mut Canvas, room: Rect, game: &GameScreen, invit
     }
 
     let others = list(invitation.alternatives.iter().filter(|address| !address.is_loopback()).take(3), "or");
-    let mut remarks = messages::notes(game);
-    remarks.insert(0, if is_loud { String::new() } else { messages::remark(game, status, Vec::new()) });
     let advice = [
         invitation.loopback.then(|| "This address works only on this machine.".into()),
         (!others.is_empty()).then(|| format!("If that address fails, try {others}.")),
@@ -84,4 +85,37 @@ fn url_within(url: &str, width: u16) -> &str {
 /// In two halves, as one says it aloud, which stay on one line.
 fn spaced(code: &str) -> String {
     code.split_at_checked(3).map_or(code.into(), |(first, second)| format!("{first}\u{a0}{second}"))
+}
+
+/// Scanners want real black and white, whatever the theme. NO_COLOR is about decoration, and without these two the
+/// code would be inverted on a light terminal.
+fn shade(theme: Theme, is_light: bool) -> Color {
+    match (theme.colours, is_light) {
+        (Colours::None | Colours::Sixteen, true) => Color::Gray,
+        (Colours::None | Colours::Sixteen, false) => Color::Black,
+        (Colours::Indexed | Colours::True, true) => Color::Indexed(231),
+        (Colours::Indexed | Colours::True, false) => Color::Indexed(16),
+    }
+}
+
+pub fn qr_rows(theme: Theme, invitation: &Invitation) -> Vec<Vec<(char, Style)>> {
+    let modules = invitation.modules();
+    // Some terminals leave a gap between rows of glyphs, which only the background fills.
+    let character = |upper: bool, lower: bool| {
+        (if upper == lower { ' ' } else { '▄' }, Style::new().bg(shade(theme, upper)).fg(shade(theme, lower)))
+    };
+    if !theme.has_blocks() {
+        return modules
+            .iter()
+            .map(|row| row.iter().flat_map(|&module| [character(module, module); 2]).collect())
+            .collect();
+    }
+    let row = |pair: &[Vec<bool>]| {
+        pair[0]
+            .iter()
+            .enumerate()
+            .map(|(x, &upper)| character(upper, pair.get(1).is_none_or(|lower| lower[x])))
+            .collect()
+    };
+    modules.chunks(2).map(row).collect()
 }

@@ -1,4 +1,4 @@
-//! Where the board, the panel beside it and the footer under both go.
+//! Where the board, the panel beside it and the footer under both go, and where a page without a board goes.
 
 use four_protocol::{COLUMNS, ROWS};
 use ratatui::layout::{Margin, Rect, Size};
@@ -14,6 +14,8 @@ const NARROWEST_PANEL: u16 = 13;
 const WIDEST_PANEL: u16 = 36;
 /// Enough for a sentence and the keys, however small the board is.
 const LEAST_WIDTH: u16 = 64;
+const WIDEST_PAGE: u16 = 100;
+pub const TALLEST_PAGE: u16 = 34;
 
 pub struct Layout {
     pub disc: &'static Disc,
@@ -50,4 +52,9 @@ pub fn largest_board(canvas: &Canvas, room: Size) -> (&'static Disc, Size) {
     let fits = |disc: &&Disc| size(disc).width <= room.width && size(disc).height <= room.height;
     let disc = Disc::all(canvas.theme).iter().find(fits).unwrap_or(&TINY);
     (disc, size(disc))
+}
+
+/// The place of a frame that has `room` to itself, and would like `height` rows.
+pub fn page(room: Rect, height: u16) -> Rect {
+    centred(room.inner(Margin::new(1, 0)), WIDEST_PAGE, height)
 }

@@ -4,19 +4,13 @@ mod board;
 mod canvas;
 mod dialog;
 mod footer;
-mod frame;
 mod game;
 mod geometry;
-mod graph;
 mod help;
 mod history;
 mod invitation;
 mod layout;
-mod list;
-mod messages;
 mod panel;
-mod picture;
-mod qr;
 mod review;
 mod shapes;
 #[cfg(test)]
@@ -24,7 +18,21 @@ mod tests;
 mod theme;
 
 pub use canvas::Canvas;
-pub use dialog::{draw_dialog, draw_key_menu, draw_suspend_question};
+pub use footer::draw_suspend_question;
 pub use game::draw_game;
 pub use review::draw_review;
 pub use theme::{Colours, Glyphs, Theme};
+
+use crate::full_screen::{Cover, Dialog};
+use crate::table_view::Mode;
+
+pub fn draw_dialog(canvas: &mut Canvas, dialog: &mut Dialog) {
+    match &mut dialog.cover {
+        Some(Cover::Menu(menu)) => dialog::draw_page(canvas, &menu.dialog),
+        Some(Cover::Help { page }) => {
+            help::draw_help(canvas, layout::page(canvas.area(), layout::TALLEST_PAGE), Mode::Network, page);
+        }
+        None if dialog.rows.first().is_some_and(|row| row.past.is_some()) => history::draw_history(canvas, dialog),
+        None => dialog::draw_page(canvas, dialog),
+    }
+}

@@ -4,19 +4,19 @@ use four_protocol::{MomentKind, Moves, Player};
 use ratatui::layout::Rect;
 use ratatui::style::{Style, Stylize};
 
-use super::board::draw_board;
+use super::board::{Mark, Picture, draw_board};
 use super::canvas::Canvas;
+use super::dialog::{draw_sheet, sheet_place};
 use super::footer::{Banner, draw_footer};
 use super::geometry::{below, rows_for, split_bottom};
-use super::graph::{LEAST_GRAPH_ROWS, draw_graph, draw_strip};
 use super::layout::{FOOTER_ROWS, Layout};
-use super::picture::{Mark, Picture};
-use super::theme::{CAUTION, GOOD, NEUTRAL, colour};
+use super::theme::{CAUTION, DISCS, GOOD, HOLE, MUTED, NEUTRAL, colour, disc};
 use crate::coach::Study;
 use crate::full_screen::{ReviewScreen, Spot};
 use crate::text::coach;
 use crate::text::grammar::count;
 
+const LEAST_GRAPH_ROWS: u16 = 6;
 const TALLEST_GRAPH: u16 = 17;
 const STRIP_LABEL: &str = "Who would win";
 /// Under a board that leaves the coach's words no room beside it.
@@ -28,10 +28,7 @@ pub fn draw_review(canvas: &mut Canvas, screen: &ReviewScreen, urgent: Option<&B
     let usual = Layout::of(canvas, FOOTER_ROWS).panel;
     let is_cramped = usual.width < 20 || usual.height < 16;
     let layout = Layout::of(canvas, if is_cramped { TALL_FOOTER_ROWS } else { FOOTER_ROWS });
-    draw_board(canvas, &layout, &picture(screen));
-    let mut keys = screen.keys();
-    keys.insert(keys.len() - 1, ("Tab", "menu"));
-    canvas.offer_menu(&keys);
+    draw_board(canvas, layout.board, layout.disc, &picture(screen));
 
     let mut paragraphs = explanation(study);
     let mut remark = context(study);
@@ -41,7 +38,10 @@ pub fn draw_review(canvas: &mut Canvas, screen: &ReviewScreen, urgent: Option<&B
     }
     draw_panel(canvas, layout.panel, study, &paragraphs);
     let remark = screen.notice.as_ref().unwrap_or(&remark);
-    draw_footer(canvas, layout.footer, urgent.unwrap_or(&headline(screen)), remark, &keys);
+    draw_footer(canvas, layout.footer, urgent.unwrap_or(&headline(screen)), remark, &screen.keys());
+    if let Some(menu) = &screen.menu {
+        draw_sheet(canvas, sheet_place(&layout, &menu.dialog), &menu.dialog);
+    }
 }
 
 fn picture(screen: &ReviewScreen) -> Picture {
@@ -200,5 +200,63 @@ fn draw_moments(canvas: &mut Canvas, area: Rect, study: &Study, most_rows: u16) 
     match study.moments().len() - listed.len() {
         0 => rest,
         more => canvas.line(rest, format!("  {}", count(more as u64, "more moment")).dim()),
+    }
+}
+
+/// In the colour that the leader has.
+fn leader(study: &Study, number: usize) -> Option<Option<Player>> {
+    Some(study.leader_after(number)?.map(|leader| colour(leader, study.round.swapped)))
+}
+
+/// One character for each move. Where they do not all fit, those around the move that is shown.
+fn draw_strip(canvas: &mut Canvas, area: Rect, study: &Study) {
+    let theme = canvas.theme;
+    let moves = study.round.moves.len();
+    let skipped =
+        study.moves_in_round().saturating_sub(usize::from(area.width / 2)).min(moves.saturating_sub(area.width.into()));
+    for (x, number) in (area.left()..area.right()).zip(skipped + 1..=moves).filter(|_| area.height > 0) {
+        let (symbol, ink) = match leader(study, number) {
+            Some(Some(colour)) => (disc(colour), DISCS[colour.index()]),
+            Some(None) => ('=', NEUTRAL),
+            None => ('·', NEUTRAL),
+        };
+        canvas.put(
+            x,
+            area.y,
+            symbol,
+            if number == study.moves_in_round() { theme.label(HOLE, ink) } else { theme.style(ink, HOLE) },
+        );
+    }
+}
+
+/// The first colour's lead rises above the line, and the second's hangs below it. It needs a column for each move.
+fn draw_graph(canvas: &mut Canvas, area: Rect, study: &Study) {
+    let theme = canvas.theme;
+    let moves = study.round.moves.len();
+    let bar_width = (area.width / moves.max(1) as u16).clamp(1, 4);
+    let plot = canvas.line(area, "Who would win after each move".dim());
+    let half = (plot.height - 2) / 2;
+    let middle = plot.y + half;
+    for (number, left) in (1..=moves).zip((plot.x..).step_by(bar_width.into())) {
+        let leader = leader(study, number).flatten();
+        for (x, y) in (left..left + bar_width).flat_map(|x| (plot.y..=middle + half).map(move |y| (x, y))) {
+            let is_gap = bar_width > 1 && x == left + bar_width - 1;
+            let side = Player::all().nth(usize::from(y > middle));
+            let (symbol, style) = match leader {
+                _ if y == middle => ('─', theme.style(MUTED, HOLE)),
+                _ if is_gap => (' ', theme.style(MUTED, HOLE)),
+                Some(colour) if leader == side && theme.has_colour() => (' ', theme.style(HOLE, DISCS[colour.index()])),
+                Some(colour) if leader == side => (disc(colour), Style::new()),
+                _ => (' ', theme.style(MUTED, HOLE)),
+            };
+            canvas.put(x, y, symbol, style);
+        }
+        let x = left + bar_width.saturating_sub(2) / 2;
+        if study.listed().iter().any(|moment| usize::from(moment.number) == number) {
+            canvas.put(x, middle, '◆', theme.style(NEUTRAL, HOLE));
+        }
+        if number == study.moves_in_round() {
+            canvas.put(x, middle + half + 1, '▲', Style::new().bold());
+        }
     }
 }

@@ -10,9 +10,9 @@ use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier};
 
 use super::canvas::Canvas;
-use super::dialog::draw_dialog;
+use super::draw_dialog;
 use super::game::draw_game;
-use super::qr::qr_rows;
+use super::invitation::qr_rows;
 use super::review::draw_review;
 use super::theme::{Colours, Glyphs, Theme};
 use crate::coach::{Drill, Round, Study};
@@ -159,7 +159,7 @@ fn all_screens(width: u16, height: u16, theme: Theme) -> String {
     shown += &text(width, height, theme, |canvas| draw_review(canvas, &puzzle(), None));
     shown
         + &[menu, prompt, history()]
-            .map(|dialog| text(width, height, theme, |canvas| draw_dialog(canvas, &dialog)))
+            .map(|mut dialog| text(width, height, theme, |canvas| draw_dialog(canvas, &mut dialog)))
             .concat()
 }
 
@@ -270,9 +270,9 @@ fn the_first_page_of_the_help_has_every_key() {
 #[test]
 fn a_menu_shows_the_whole_description_of_the_selected_row() {
     let detail = "go on here with your game from another host, if the opponent agrees";
-    let menu = Dialog::menu("Menu", vec![Row::new("Continue a game", detail); 20]);
+    let mut menu = Dialog::menu("Menu", vec![Row::new("Continue a game", detail); 20]);
     for (width, height) in SIZES {
-        let shown = text(width, height, TRUE, |canvas| draw_dialog(canvas, &menu));
+        let shown = text(width, height, TRUE, |canvas| draw_dialog(canvas, &mut menu));
         assert!(words(&shown.replace('│', "")).contains(detail), "{shown}");
     }
 }
@@ -281,14 +281,14 @@ fn a_menu_shows_the_whole_description_of_the_selected_row() {
 fn the_history_has_a_table_and_the_board_of_the_chosen_round() {
     for (width, height) in SIZES {
         let mut history = history();
-        let stars = |history: &Dialog| {
+        let stars = |history: &mut Dialog| {
             let shown = words(&text(width, height, TRUE, |canvas| draw_dialog(canvas, history)));
             assert!(shown.contains("Date Opponent Result") && shown.contains("2026-05-01 Bob won"), "{shown}");
             shown.matches('★').count()
         };
-        assert_eq!(stars(&history), 4);
+        assert_eq!(stars(&mut history), 4);
         history.selected = 1;
-        assert_eq!(stars(&history), 0);
+        assert_eq!(stars(&mut history), 0);
     }
 }
 

@@ -11,7 +11,7 @@ use super::coach_client::CoachClient;
 use crate::coach::{Round, Study};
 use crate::console::{Console, Lines, Quit, Screen};
 use crate::drawing::draw_review;
-use crate::full_screen::{FreshKeys, Input, Key, ReviewScreen};
+use crate::full_screen::{FreshKeys, ReviewExit, ReviewScreen};
 use crate::line_mode::{Outcome, ReviewTalk};
 use crate::saved::Saved;
 
@@ -73,9 +73,11 @@ async fn on_screen(
         tokio::select! {
             reply = coach.next() => review.hear(&reply),
             () = sleep_until(start + next_tick.unwrap_or_default()), if next_tick.is_some() => review.tick(start.elapsed()),
-            input = screen.fresh_input(&mut keys, start) => match input?.unclicked() {
-                Input::Key(Key::Char('q' | 'Q')) => return Err(Quit.into()),
-                input => if review.input(input, start.elapsed()) { return Ok(review.wants_next) },
+            input = screen.fresh_input(&mut keys, start) => match review.input(input?, start.elapsed()) {
+                Some(ReviewExit::Back) => return Ok(false),
+                Some(ReviewExit::NextPuzzle) => return Ok(true),
+                Some(ReviewExit::Quit) => return Err(Quit.into()),
+                None => {}
             },
         }
     }

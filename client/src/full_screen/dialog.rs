@@ -1,12 +1,12 @@
 //! A question: rows to choose from, or a line to type.
 
-use four_protocol::{Cell, Moves};
+use four_protocol::{Cell, Moves, Text};
 
-use super::entry::Entry;
-use super::input::{Input, Key, KeyHint, Spot};
+use super::input::{Input, Key, KeyHint, Spot, turned};
 use crate::text::help::{NOTHING_BEHIND, NOTHING_CHOSEN, WHICH_IN_FIELD, WHICH_IN_MENU};
 
 const PAGE: usize = 10;
+const LONGEST_ENTRY: usize = 300;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Row {
@@ -55,6 +55,14 @@ pub struct Dialog {
     pub advice: Option<&'static str>,
     /// Nothing lies behind it, so Esc does nothing: it never quits.
     pub is_outermost: bool,
+    pub cover: Option<Cover>,
+}
+
+/// It lies over a dialog, and takes its inputs.
+#[derive(Clone, Debug)]
+pub enum Cover {
+    Menu(Box<KeyMenu>),
+    Help { page: usize },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,13 +97,47 @@ impl Dialog {
             None if self.rows.is_empty() => Vec::new(),
             None => vec![("Up/Down", "move"), ("Enter", "choose")],
         };
+        keys.push(("Tab", "menu"));
         keys.extend((!self.is_outermost).then_some(("Esc", "back")));
         keys.push(if self.entry.is_some() { ("Ctrl-C", "quit") } else { ("q", "quit") });
         keys
     }
 
     pub fn input(&mut self, input: Input) -> Option<Answer> {
-        let input = input.unclicked();
+        match (self.cover.take(), input.unclicked()) {
+            (None | Some(Cover::Help { .. }), Input::Key(Key::Tab)) => {
+                let back = (!self.is_outermost).then_some((Key::Esc, "Back"));
+                let items = [(Key::Char('?'), "How to play")].into_iter().chain(back).chain([(Key::Char('q'), "Quit")]);
+                self.cover = Some(Cover::Menu(KeyMenu::new(items.collect()).into()));
+            }
+            (None, Input::Key(Key::Char('?'))) if self.entry.is_none() => self.cover = Some(Cover::Help { page: 0 }),
+            (None, input) => return self.own_input(input),
+            (Some(Cover::Menu(mut menu)), input) => match menu.input(input) {
+                KeyChoice::NotYet => self.cover = Some(Cover::Menu(menu)),
+                KeyChoice::Closed => {}
+                KeyChoice::Chosen(Key::Esc) => return Some(Answer::Back),
+                KeyChoice::Chosen(Key::Char('q')) => return Some(Answer::Quit),
+                KeyChoice::Chosen(_) => self.cover = Some(Cover::Help { page: 0 }),
+            },
+            (Some(Cover::Help { .. }), Input::Key(Key::Esc | Key::Enter | Key::Char('?'))) => {}
+            (Some(Cover::Help { .. }), Input::Key(Key::Char('q' | 'Q'))) => return Some(Answer::Quit),
+            (Some(Cover::Help { page }), Input::Key(key) | Input::Wheel(key)) => {
+                self.cover = Some(Cover::Help { page: turned(page, key).unwrap_or(page) });
+            }
+            (help, _) => self.cover = help,
+        }
+        None
+    }
+
+    /// For a dialog that is itself the menu of another screen, so that Tab closes it again.
+    pub(super) fn input_as_menu(&mut self, input: Input) -> Option<Answer> {
+        match input.unclicked() {
+            Input::Key(Key::Tab) => Some(Answer::Back),
+            input => self.own_input(input),
+        }
+    }
+
+    fn own_input(&mut self, input: Input) -> Option<Answer> {
         if matches!(input, Input::Key(_)) {
             self.advice = None;
         }
@@ -125,8 +167,8 @@ impl Dialog {
                 return Some(Answer::Row(row));
             }
             Key::Char('q' | 'Q') => return Some(Answer::Quit),
-            Key::Up | Key::BackTab => self.selected = self.selected.checked_sub(1).unwrap_or(last).min(last),
-            Key::Down | Key::Tab => self.selected = if self.selected >= last { 0 } else { self.selected + 1 },
+            Key::Up => self.selected = self.selected.checked_sub(1).unwrap_or(last).min(last),
+            Key::Down => self.selected = if self.selected >= last { 0 } else { self.selected + 1 },
             Key::PageUp => self.selected = self.selected.min(last).saturating_sub(PAGE),
             Key::PageDown => self.selected = last.min(self.selected.saturating_add(PAGE)),
             Key::Home => self.selected = 0,
@@ -134,5 +176,81 @@ impl Dialog {
             _ => self.advice = Some(WHICH_IN_MENU),
         }
         None
+    }
+}
+
+/// The menu that Tab opens outside a game. Each row stands for a key of the screen under it.
+#[derive(Clone, Debug)]
+pub struct KeyMenu {
+    pub dialog: Dialog,
+    /// One for each row.
+    keys: Vec<Key>,
+}
+
+impl KeyMenu {
+    pub fn new(items: Vec<(Key, &str)>) -> Self {
+        let row = |&(key, label): &(Key, &str)| match key.as_char() {
+            Some(letter) => Row::new(label, "").with_key(letter),
+            None => Row::new(label, key.to_string()),
+        };
+        let dialog = Dialog::menu("Menu", items.iter().map(row).collect());
+        Self { dialog, keys: items.into_iter().map(|(key, _)| key).collect() }
+    }
+
+    pub fn input(&mut self, input: Input) -> KeyChoice {
+        match self.dialog.input_as_menu(input) {
+            None => KeyChoice::NotYet,
+            Some(Answer::Row(row)) => KeyChoice::Chosen(self.keys[row]),
+            Some(Answer::Quit) => KeyChoice::Chosen(Key::Char('q')),
+            Some(Answer::Back | Answer::Text(_)) => KeyChoice::Closed,
+        }
+    }
+}
+
+pub enum KeyChoice {
+    NotYet,
+    Closed,
+    Chosen(Key),
+}
+
+/// A line of text that is being typed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Entry {
+    pub before_cursor: String,
+    pub after_cursor: String,
+}
+
+impl Entry {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { before_cursor: text.into(), after_cursor: String::new() }
+    }
+
+    pub fn text(&self) -> String {
+        format!("{}{}", self.before_cursor, self.after_cursor)
+    }
+
+    fn insert(&mut self, text: &str) {
+        let room = LONGEST_ENTRY.saturating_sub(self.text().chars().count());
+        self.before_cursor.extend(Text::from(text).chars().take(room));
+    }
+
+    /// Whether the key means anything here.
+    fn key(&mut self, key: Key) -> bool {
+        match key {
+            Key::Char(typed) => self.insert(&typed.to_string()),
+            Key::Backspace => _ = self.before_cursor.pop(),
+            Key::Delete if !self.after_cursor.is_empty() => _ = self.after_cursor.remove(0),
+            Key::Right if !self.after_cursor.is_empty() => self.before_cursor.push(self.after_cursor.remove(0)),
+            Key::Left => {
+                if let Some(passed) = self.before_cursor.pop() {
+                    self.after_cursor.insert(0, passed);
+                }
+            }
+            Key::Home => *self = Self { before_cursor: String::new(), after_cursor: self.text() },
+            Key::End => *self = Self::new(self.text()),
+            Key::Delete | Key::Right => {}
+            _ => return false,
+        }
+        true
     }
 }

@@ -83,7 +83,7 @@ impl FreshKeys {
     /// Keys that only move a cursor may repeat.
     pub fn sift(&mut self, input: Option<Input>, now: Duration) {
         let press = match input {
-            Some(Input::Key(key @ (Key::Char(_) | Key::Enter))) => self.held.press(key, now),
+            Some(Input::Key(key @ (Key::Char(_) | Key::Enter | Key::Tab))) => self.held.press(key, now),
             _ => Press::Fresh,
         };
         if press == Press::Repeat {

@@ -59,3 +59,14 @@ pub fn key_named(name: &str) -> Option<Key> {
         _ => name.parse().ok().map(Key::Char),
     }
 }
+
+/// The page of the help that a key turns to. Drawing keeps it within the pages, whose number depends on the window.
+pub fn turned(page: usize, key: Key) -> Option<usize> {
+    Some(match key {
+        Key::Right | Key::Down | Key::PageDown | Key::Char(' ') => page + 1,
+        Key::Left | Key::Up | Key::PageUp => page.saturating_sub(1),
+        Key::Home => 0,
+        Key::End => u16::MAX.into(),
+        _ => return None,
+    })
+}

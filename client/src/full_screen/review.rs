@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use four_protocol::{Column, Reply};
 
+use super::dialog::{KeyChoice, KeyMenu};
 use super::input::{Input, Key, KeyHint, Spot, aimed};
 use crate::coach::{Round, Study};
 use crate::text::{coach, help};
@@ -24,10 +25,16 @@ pub struct ReviewScreen {
     pub to_copy: Option<String>,
     /// Nothing lies behind it, so Esc does not close it.
     pub is_outermost: bool,
-    /// The player has asked for the next puzzle.
-    pub wants_next: bool,
+    pub menu: Option<KeyMenu>,
     animation: bool,
     next_disc_at: Option<Duration>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReviewExit {
+    Back,
+    NextPuzzle,
+    Quit,
 }
 
 impl ReviewScreen {
@@ -43,7 +50,7 @@ impl ReviewScreen {
             notice: None,
             to_copy: None,
             is_outermost: false,
-            wants_next: false,
+            menu: None,
             animation,
             next_disc_at: None,
         }
@@ -60,7 +67,7 @@ impl ReviewScreen {
             Some(_) => vec![("Enter", "next"), ("1-7", "try"), ("h", "answer"), ("u", "take back")],
             None => vec![
                 ("1-7", if study.task().is_some() { "try" } else { "move" }),
-                ("Enter", self.what_enter_does().label()),
+                ("Enter", self.what_enter_does().words().0),
                 ("Left/Right", "step"),
             ],
         };
@@ -68,6 +75,7 @@ impl ReviewScreen {
             keys.extend([("Up/Down", "moments"), ("a", "all")]);
         }
         keys.extend(study.drill.is_none().then_some(("c", "copy")));
+        keys.push(("Tab", "menu"));
         if self.returns_to_round() {
             keys.push(("Esc", "to the round"));
         } else if !self.is_outermost {
@@ -75,6 +83,27 @@ impl ReviewScreen {
         }
         keys.push(("q", "quit"));
         keys
+    }
+
+    fn open_menu(&mut self) {
+        let mut items = if self.study.drill.is_some() {
+            vec![(Key::Char('h'), "Show the answer"), (Key::Char('n'), "Next puzzle")]
+        } else {
+            vec![
+                (Key::Enter, self.what_enter_does().words().1),
+                (Key::Right, "Next move"),
+                (Key::Left, "Previous move"),
+                (Key::Down, "Next moment"),
+                (Key::Char('a'), "All moments, or fewer"),
+                (Key::Char('c'), "Copy the moves"),
+            ]
+        };
+        items.push((Key::Char('u'), "Take back a try"));
+        if self.returns_to_round() || !self.is_outermost {
+            items.push((Key::Esc, "Back"));
+        }
+        items.push((Key::Char('q'), "Quit"));
+        self.menu = Some(KeyMenu::new(items));
     }
 
     fn returns_to_round(&self) -> bool {
@@ -91,13 +120,30 @@ impl ReviewScreen {
         }
     }
 
-    /// Whether the player has closed it.
-    pub fn input(&mut self, input: Input, now: Duration) -> bool {
+    /// Says where to go, if the player leaves.
+    pub fn input(&mut self, mut input: Input, now: Duration) -> Option<ReviewExit> {
+        if let Some(menu) = &mut self.menu {
+            input = match menu.input(input) {
+                KeyChoice::NotYet => return None,
+                KeyChoice::Closed => Input::Redraw,
+                KeyChoice::Chosen(key) => Input::Key(key),
+            };
+            self.menu = None;
+        }
+        let drill = self.study.drill.as_ref();
+        let is_tried = drill.is_some_and(|drill| drill.first_try.is_some());
         let outcome = match input.unclicked() {
-            Input::Key(Key::Esc) if !self.returns_to_round() && !self.is_outermost => return true,
-            Input::Key(key) if self.study.drill.is_some() => self.puzzle_key(key),
+            Input::Key(Key::Char('q' | 'Q')) => return Some(ReviewExit::Quit),
+            Input::Key(Key::Esc) if !self.returns_to_round() && !self.is_outermost => return Some(ReviewExit::Back),
+            Input::Key(Key::Char('n' | 'N')) if drill.is_some() => return Some(ReviewExit::NextPuzzle),
+            Input::Key(Key::Enter) if is_tried => return Some(ReviewExit::NextPuzzle),
+            Input::Key(Key::Tab) => {
+                self.open_menu();
+                Ok(())
+            }
+            Input::Key(key) if drill.is_some() => self.puzzle_key(key),
             Input::Key(Key::Enter) => self.enter(now),
-            Input::Key(key) | Input::Wheel(key) if self.study.drill.is_none() => self.review_key(key),
+            Input::Key(key) | Input::Wheel(key) if drill.is_none() => self.review_key(key),
             Input::Click(Spot::Column(column)) => self.choose(column),
             Input::Click(Spot::Row(place)) => {
                 self.line_shown = None;
@@ -105,13 +151,13 @@ impl ReviewScreen {
             }
             Input::Hover(Spot::Column(column)) => {
                 self.cursor = column;
-                return false;
+                return None;
             }
             Input::Paste(_) => Err(help::NO_PASTING.into()),
-            _ => return false,
+            _ => return None,
         };
         self.notice = outcome.err();
-        self.wants_next
+        None
     }
 
     fn choose(&mut self, column: Column) -> Result<(), String> {
@@ -166,10 +212,7 @@ impl ReviewScreen {
 
     fn puzzle_key(&mut self, key: Key) -> Result<(), String> {
         let study = &mut self.study;
-        let is_tried = study.drill.as_ref().is_some_and(|drill| drill.first_try.is_some());
         match key {
-            Key::Char('n' | 'N') => self.wants_next = true,
-            Key::Enter if is_tried => self.wants_next = true,
             Key::Enter | Key::Char(' ') => return self.choose(self.cursor),
             Key::Char(digit) if let Some(column) = Column::from_digit(digit) => return self.choose(column),
             _ if let Some(column) = aimed(self.cursor, key) => self.cursor = column,
@@ -206,11 +249,12 @@ enum Enter {
 }
 
 impl Enter {
-    fn label(self) -> &'static str {
+    /// For the key bar, and for the menu.
+    fn words(self) -> (&'static str, &'static str) {
         match self {
-            Self::Reveal => "answer",
-            Self::PlayOut => "play it out",
-            Self::CoachMoves => "coach moves",
+            Self::Reveal => ("answer", "Show the answer"),
+            Self::PlayOut => ("play it out", "Play it out"),
+            Self::CoachMoves => ("coach moves", "Let the coach move"),
         }
     }
 }
