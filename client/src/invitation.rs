@@ -17,6 +17,8 @@ const FIRST_TABLE: &str = "table-1";
 pub struct Invitation {
     pub command: String,
     pub url: String,
+    /// Whoever types the URL may leave out its table, as the command does.
+    pub is_table_implied: bool,
     pub code: Option<String>,
     /// The host is private, and whoever invites was let in without its code, or before it changed.
     pub lacks_code: bool,
@@ -44,6 +46,7 @@ impl Invitation {
             command,
             url,
             code: code.map(String::from),
+            is_table_implied: false,
             lacks_code: false,
             alternatives: alternatives.to_vec(),
             loopback: address.is_loopback(),
@@ -60,6 +63,7 @@ impl Invitation {
         invitation.lacks_code = state.private && code.is_none();
         if state.status == Status::Waiting && state.you.is_some() && *state.table == *FIRST_TABLE {
             invitation.command = Self::new(addresses, None, code)?.command;
+            invitation.is_table_implied = true;
         }
         Some(invitation)
     }

@@ -72,10 +72,10 @@ fn the_line_mode_moves_for_either_side_and_reads_out_values_diagonals_and_threat
 fn the_full_screen_asks_first_takes_one_try_after_another_and_then_plays_the_answer_out() {
     let data = scratch();
     let mut terminal = Terminal::start(data.path(), &["review", LOST]);
-    terminal.sees("Key move. Move 13 of 14: what should Player 1 play?");
+    terminal.sees("Move 13 of 14: what should Player 1 play?");
     assert!(!terminal.text().contains(['★', '[']), "{}", terminal.text());
     terminal.press("2").sees("Not that one.").press("4").sees("That holds out.");
-    terminal.press("\x1b").sees("Key move. Move 13 of 14: Player 1, column 2.").sees("[4]").press("\r");
+    terminal.press("\x1b").sees("Move 13 of 14: Player 1, column 2.").sees("[4]").press("\r");
     terminal.until("the four", |terminal| terminal.text().matches('★').count() == 4);
     terminal.press("\x1b[B").sees("Move 7 of 14: what should");
 }
@@ -85,8 +85,8 @@ fn the_full_screen_keeps_the_values_on_any_line_and_returns_to_the_round() {
     let data = scratch();
     let mut terminal = Terminal::start(data.path(), &["review", "6477"]);
     terminal.sees("Who would win").sees("what should").press("\x1b[F").sees("Move 4 of 4");
-    terminal.until("six losses", |terminal| terminal.text().matches("loses").count() == 6).sees("draws");
-    terminal.press("1").sees("Move 5 of your line: Player 1, column 1.").sees("wins");
+    terminal.until("six losses", |terminal| terminal.text().matches(" -").count() == 6).sees(" = ");
+    terminal.press("1").sees("Move 5 of your line: Player 1, column 1.").sees(" +");
     terminal.press("\r").sees("Move 6 of your line: Player 2").press("\x1b").sees("Move 4 of 4");
 }
 

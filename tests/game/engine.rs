@@ -85,13 +85,8 @@ fn a_table_or_a_host_can_forbid_hints_and_a_review_is_no_way_round_that() {
 fn a_hint_and_a_review_on_the_screen() {
     let data = scratch();
     let mut terminal = Terminal::start(data.path(), &["local"]);
-    terminal.sees("ann's turn").press("12121h").sees("Hint: ").sees("[1]").sees("loses loses loses loses loses");
-    terminal
-        .press("31")
-        .sees("ann wins!")
-        .press("v")
-        .sees("Key move. Move 6 of 7: what should Guest play?")
-        .sees("try");
+    terminal.sees("ann's turn").press("12121h").sees("Hint: ").sees("[1]").sees("-1 -1 -1 -1 -1");
+    terminal.press("31").sees("ann wins!").press("v").sees("Move 6 of 7: what should Guest play?").sees("try");
     terminal.press("\x1b").sees("ann wins!");
 }
 

@@ -70,7 +70,7 @@ fn history_replays_a_round_with_the_arrow_keys() {
         .sees("ann 1, Guest 0, 0 draws")
         .sees("ann v Guest: ann won")
         .press("\r")
-        .sees("Key move. Move 6 of 7")
+        .sees("Move 6 of 7")
         .press("\x1b[F")
         .sees("★");
     terminal.press("\x1b[H").sees("The empty board").press("\x1b[C\x1b[C\x1b[C\x1b[C\x1b[D").sees("Move 3");

@@ -101,8 +101,9 @@ fn settings_choose_ascii_and_turn_the_mouse_off_at_once_and_for_good() {
 }
 
 #[test]
-fn tab_opens_a_menu_in_the_help_and_in_a_review() {
+fn tab_opens_a_menu_at_home_in_the_help_and_in_a_review() {
     let data = scratch();
+    Terminal::start(data.path(), &[]).sees("Settings").press("\t").sees("Menu").press("\r").sees("Drop a disc");
     local(&[], &data).press("?").sees("How to play").press("\t").sees("Match or clock");
     let mut review = Terminal::start(data.path(), &["review", "4453"]);
     review.sees("Review").press("\t").sees("Menu").press("\x1b[F\r");

@@ -9,7 +9,8 @@ use super::canvas::Canvas;
 use super::geometry::below;
 use super::shapes::{Disc, draw_shape};
 use super::theme::{
-    AIMED_BOARD, BOARD, CAUTION, DISCS, FAINT_DISCS, GOOD, HOLE, Ink, LIGHT, MUTED, NEUTRAL, NOTE, PALE, colour, disc,
+    AIMED_BOARD, BOARD, CAUTION, DISCS, FAINT_DISCS, GLOW, GOOD, HOLE, Ink, LIGHT, MUTED, NEUTRAL, NOTE, PALE, colour,
+    disc,
 };
 use crate::full_screen::Spot;
 
@@ -93,7 +94,7 @@ pub fn draw_board(canvas: &mut Canvas, area: Rect, disc: &Disc, picture: &Pictur
     let size = disc.size();
     canvas.buffer.set_style(area, canvas.theme.style(LIGHT, BOARD));
     for column in Column::all() {
-        let strip = Rect { x: area.x + 1 + column.index() as u16 * disc.pitch, width: size.width, ..area };
+        let strip = Rect { x: area.x + disc.rim + column.index() as u16 * disc.pitch, width: size.width, ..area };
         let paper = if picture.aim == Some(column) { AIMED_BOARD } else { BOARD };
         canvas.spots.push((Rect { width: disc.pitch, ..strip }, Spot::Column(column)));
         canvas.buffer.set_style(strip, canvas.theme.style(LIGHT, paper));
@@ -105,7 +106,7 @@ pub fn draw_board(canvas: &mut Canvas, area: Rect, disc: &Disc, picture: &Pictur
             if picture.grid.landing(column) == Some(Cell { column, row })
                 && let Some(value) = picture.values[column.index()]
             {
-                draw_value(canvas, place, value);
+                draw_value(canvas, place, disc, value);
             }
         }
     }
@@ -132,19 +133,19 @@ fn draw_number(canvas: &mut Canvas, strip: Rect, picture: &Picture, column: Colu
     }
 }
 
-/// What a disc in this hole would lead to.
-fn draw_value(canvas: &mut Canvas, place: Rect, value: Value) {
+/// What a disc in this hole would lead to, in as much detail as fits into the hole.
+fn draw_value(canvas: &mut Canvas, place: Rect, disc: &Disc, value: Value) {
     let (sign, ink) = match value.verdict {
         Verdict::Win => ('+', GOOD),
         Verdict::Draw => ('=', NEUTRAL),
         Verdict::Loss => ('-', CAUTION),
     };
     let moves = value.moves.map(|moves| moves.to_string()).unwrap_or_default();
-    let verb = Value { moves: None, ..value }.to_string();
-    let rows = if place.width > 5 {
-        [verb].into_iter().chain(value.moves.map(|_| format!("{moves:^3}"))).collect()
-    } else {
-        vec![format!("{sign}{moves}")]
+    let rows = match disc.size().height {
+        1 => vec![format!(" {sign} ")],
+        2..=4 => vec![format!("{:^3}", format!("{sign}{moves}"))],
+        _ if moves.is_empty() => vec![value.to_string()],
+        _ => vec![Value { moves: None, ..value }.to_string(), format!("in {moves}")],
     };
     let style = canvas.theme.style(ink, HOLE).bold().not_reversed();
     let first_row = below(place, centre_of(place).y - place.y);
@@ -170,7 +171,7 @@ fn symbol_of(mark: Mark) -> Option<char> {
 /// The colour behind a marked disc, and what stands beside it where there are no colours.
 fn outline_of(mark: Option<Mark>) -> Option<(Ink, [char; 2])> {
     match mark? {
-        Mark::Winning => Some((LIGHT, ['[', ']'])),
+        Mark::Winning => Some((GLOW, ['[', ']'])),
         Mark::Doomed => Some((NOTE, ['×', '×'])),
         Mark::Noted => Some((NOTE, ['>', '<'])),
         Mark::Last | Mark::Landing(_) | Mark::Sent(_) | Mark::Numbered(_) => None,

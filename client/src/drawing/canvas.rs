@@ -8,7 +8,7 @@ use ratatui::symbols::border;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Clear, Widget};
 
-use super::geometry::{below, right_of, rows_for, split_bottom, width_of, wrap};
+use super::geometry::{below, cut_to, right_of, split_bottom, width_of, wrap};
 use super::theme::Theme;
 use crate::full_screen::{KeyHint, Spot, key_named};
 
@@ -94,15 +94,8 @@ impl Canvas {
     /// Writes wrapped text, and returns the rows below it.
     pub(super) fn paragraph(&mut self, area: Rect, text: &str, style: Style) -> Rect {
         let mut lines = wrap(text, area.width);
-        if let Some(last) = usize::from(area.height).checked_sub(1).filter(|&last| last + 1 < lines.len()) {
-            lines[last] = lines[last..].join(" ");
-        }
+        cut_to(&mut lines, area.height);
         lines.into_iter().fold(area, |rest, line| self.line(rest, Span::styled(line, style)))
-    }
-
-    /// Half a sentence is worse than none.
-    pub(super) fn paragraph_if_it_fits(&mut self, area: Rect, text: &str, style: Style) -> Rect {
-        if rows_for(text, area.width) <= area.height { self.paragraph(area, text, style) } else { area }
     }
 
     pub(super) fn keys_width(&self, keys: &[KeyHint]) -> u16 {
@@ -111,11 +104,12 @@ impl Canvas {
         keys.iter().map(width).sum::<u16>().saturating_sub(BETWEEN_KEYS)
     }
 
-    /// The later ones go first, but the first one and the ways out stay longest.
+    /// The later ones go first, but the first one, the menu and one way out stay longest.
     fn keys_within(&self, keys: &[KeyHint], width: u16) -> Vec<KeyHint> {
+        let way_out = if keys.iter().any(|&(key, _)| key == "Esc") { "Esc" } else { "q" };
         let mut shown = keys.to_vec();
         while shown.len() > 1 && self.keys_width(&shown) > width {
-            let spare = shown[1..].iter().rposition(|(key, _)| !["Esc", "Tab", "q"].contains(key));
+            let spare = shown[1..].iter().rposition(|(key, _)| !["Tab", way_out].contains(key));
             shown.remove(spare.map_or(shown.len() - 1, |place| place + 1));
         }
         shown

@@ -11,25 +11,26 @@ use super::geometry::{below, centred, right_of, rows_for, split_bottom, split_to
 use super::layout::{FOOTER_ROWS, Layout, page};
 use super::shapes::Disc;
 use super::theme::{BOARD, CAUTION, HOLE, LIGHT};
-use crate::full_screen::{Dialog, Entry, Row, Spot};
+use crate::full_screen::{Dialog, Entry, KeyHint, Row, Spot};
 
 /// Every dialog that fits gets this frame, so that it keeps its place from screen to screen.
-const USUAL: Size = Size::new(76, 22);
+const USUAL: Size = Size::new(78, 22);
+pub const MENU_KEYS: [KeyHint; 3] = [("Up/Down", "move"), ("Enter", "choose"), ("Esc", "back")];
 const LEAST_SHEET_WIDTH: u16 = 36;
 const LOGO_ROWS: u16 = 3;
 /// With less room than this, descriptions that do not all fit beside their labels stand only under the rows.
-const LEAST_ROOM_FOR_DETAIL: u16 = 34;
+const LEAST_ROOM_FOR_DETAIL: u16 = 40;
 const MOST_FOOTNOTE_ROWS: u16 = 3;
 
 /// For a dialog that has the window to itself.
-pub fn draw_page(canvas: &mut Canvas, dialog: &Dialog) {
+pub fn draw_page(canvas: &mut Canvas, dialog: &Dialog, keys: &[KeyHint]) {
     let room = page(canvas.area(), u16::MAX);
     let width = (rows_width(dialog) + FRAME_WIDTH + 2).max(USUAL.width).min(room.width);
     let contents = Contents::of(dialog, width - FRAME_WIDTH);
     let area = centred(room, width, contents.height().saturating_add(4).max(USUAL.height));
     let has_logo = area.height >= contents.height().saturating_add(LOGO_ROWS + 4);
     let logo_rows = if has_logo { LOGO_ROWS + 1 } else { 0 };
-    let mut inside = canvas.frame(area, &dialog.title, &dialog.keys());
+    let mut inside = canvas.frame(area, &dialog.title, keys);
     inside = below(inside, u16::from(inside.height > contents.height().saturating_add(logo_rows)));
     if has_logo {
         draw_logo(canvas, inside);
@@ -37,8 +38,8 @@ pub fn draw_page(canvas: &mut Canvas, dialog: &Dialog) {
     contents.draw(canvas, below(inside, logo_rows));
 }
 
-/// Where a menu lies over a board: at its foot, so that the players and their clocks stay in sight.
-pub fn sheet_place(layout: &Layout, dialog: &Dialog) -> Rect {
+/// At the foot of the board, so that the players and their clocks stay in sight.
+fn sheet_place(layout: &Layout, dialog: &Dialog) -> Rect {
     // As wide as the board, or as the board and the panel, so that no word beside it is cut in half.
     let fits_board = rows_width(dialog).max(LEAST_SHEET_WIDTH) + FRAME_WIDTH <= layout.board.width;
     let mut room = if fits_board { layout.board } else { layout.board.union(layout.panel) };
@@ -50,10 +51,15 @@ pub fn sheet_place(layout: &Layout, dialog: &Dialog) -> Rect {
     if height + 1 >= room.height { room } else { split_bottom(room, height).1 }
 }
 
-/// What lies under it can no longer be clicked.
-pub fn draw_sheet(canvas: &mut Canvas, place: Rect, dialog: &Dialog) {
+/// A menu over a board, which can then no longer be clicked. The panel and the footer give up the rows that it takes.
+pub fn draw_sheet(canvas: &mut Canvas, layout: &mut Layout, dialog: &Dialog) {
+    let place = sheet_place(layout, dialog);
+    if place.intersects(layout.panel) {
+        layout.panel.height = place.y - layout.panel.y;
+    }
+    layout.footer = below(layout.footer, place.bottom() - layout.footer.y);
     canvas.spots.clear();
-    let inside = canvas.frame(place, &dialog.title, &[("Up/Down", "move"), ("Enter", "choose"), ("Esc", "close")]);
+    let inside = canvas.frame(place, &dialog.title, &MENU_KEYS);
     let contents = Contents::of(dialog, inside.width);
     contents.draw(canvas, centred(inside, inside.width, contents.height()));
 }

@@ -5,7 +5,7 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 
 use super::canvas::Canvas;
-use super::geometry::{below, centred, split_bottom, width_of, wrap, wrap_after};
+use super::geometry::{below, centred, cut_to, split_bottom, width_of, wrap, wrap_after};
 use super::layout::FOOTER_ROWS;
 use super::theme::{BAD, CAUTION, HOLE, Ink, LIGHT};
 use crate::full_screen::KeyHint;
@@ -82,18 +82,16 @@ fn draw_band(canvas: &mut Canvas, area: Rect, banner: &Banner, remark: &str, ans
     let has_key_row = !answers.is_empty() && one_row_width > inside.width;
     let needed = text.len() as u16 + u16::from(has_key_row);
     let mut remarks = if remark.is_empty() { Vec::new() } else { wrap(remark, inside.width) };
-    remarks.truncate(area.height.saturating_sub(needed).into());
+    cut_to(&mut remarks, area.height.saturating_sub(needed));
     let rows = needed + remarks.len() as u16;
-    // A row stays free under the board, if one can.
-    let height = (rows + 2).min(area.height - u16::from(area.height > rows.max(FOOTER_ROWS)));
-    let band = Rect { height, ..below(area, u16::from(area.height > height)) };
+    // The free row under the board comes first, and then one above and below the text.
+    let room = below(area, u16::from(area.height > rows));
+    let band = Rect { height: if room.height >= rows + 2 { rows + 2 } else { rows.min(room.height) }, ..room };
     canvas.buffer.set_style(band, banner.style(canvas));
 
-    let gap = u16::from(has_key_row && height == rows + 1);
-    let mut rest = centred(band, inside.width, rows + gap);
+    let mut rest = centred(band, inside.width, rows);
     if has_key_row || answers.is_empty() {
         rest = text.into_iter().fold(rest, |rest, line| canvas.line(rest, Line::from(line.bold()).centered()));
-        rest = below(rest, gap);
         canvas.answers(centred(Rect { height: 1, ..rest }, keys_width, 1), answers);
         rest = below(rest, has_key_row.into());
     } else {

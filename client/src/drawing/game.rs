@@ -5,13 +5,13 @@ use ratatui::layout::{Margin, Rect};
 
 use super::board::{Mark, Picture, draw_board};
 use super::canvas::Canvas;
-use super::dialog::{draw_sheet, sheet_place};
+use super::dialog::draw_sheet;
 use super::footer::{Banner, draw_footer};
-use super::geometry::{below, rows_for, split_bottom, width_of};
+use super::geometry::{rows_for, split_bottom, width_of};
 use super::help::draw_help;
 use super::invitation::draw_invitation;
-use super::layout::{FOOTER_ROWS, Layout, TALLEST_PAGE, page};
-use super::panel::draw_panel;
+use super::layout::{FOOTER_ROWS, LEAST_WIDTH, Layout, TALLEST_PAGE, page};
+use super::panel::{LEAST_PANEL_COLUMNS, computer_and_level, draw_panel};
 use super::review::draw_review;
 use super::theme::{BAD, CAUTION, DISCS, NEUTRAL, NOTE, colour};
 use crate::full_screen::{GameScreen, KeyHint, Overlay};
@@ -67,24 +67,18 @@ fn draw_table(canvas: &mut Canvas, game: &GameScreen, status: &Banner) {
     let session = &game.session;
     let offered = session.view.with_offered_game();
     let view = offered.as_ref().unwrap_or(&session.view);
-    let usual_width = Layout::of(canvas, FOOTER_ROWS).footer.width;
-    let layout = Layout::of(canvas, status.rows(usual_width).max(FOOTER_ROWS));
+    let usual_width = Layout::of(canvas, FOOTER_ROWS, LEAST_PANEL_COLUMNS).footer.width;
+    let mut layout = Layout::of(canvas, status.rows(usual_width).max(FOOTER_ROWS), LEAST_PANEL_COLUMNS);
     draw_board(canvas, layout.board, layout.disc, &picture(game, view));
-    let (mut panel, mut footer, mut keys) = (layout.panel, layout.footer, keys(session));
-    if let Some(Overlay::Menu(menu)) = &game.overlay {
-        let place = sheet_place(&layout, &menu.dialog);
-        draw_sheet(canvas, place, &menu.dialog);
-        if place.intersects(panel) {
-            panel.height = place.y - panel.y;
+    let (keys, mut notes) = match &game.overlay {
+        Some(Overlay::Menu(menu)) => {
+            draw_sheet(canvas, &mut layout, &menu.dialog);
+            (Vec::new(), Vec::new())
         }
-        footer = below(footer, place.bottom() - footer.y);
-        keys.clear();
-    }
-    let mut notes = draw_panel(canvas, panel, game, view, notes(game));
-    if keys.is_empty() {
-        notes.clear();
-    }
-    draw_footer(canvas, footer, status, &remark(game, status, notes), &keys);
+        _ => (keys(session), notes(game)),
+    };
+    notes = draw_panel(canvas, layout.panel, game, view, notes);
+    draw_footer(canvas, layout.footer, status, &remark(game, status, notes), &keys);
 }
 
 fn picture(game: &GameScreen, view: &TableView) -> Picture {
@@ -134,7 +128,9 @@ fn status(canvas: &Canvas, game: &GameScreen) -> Banner {
     }
     if let Some(cause) = session.lost() {
         let keys = vec![("Tab", "menu"), ("q", "quit")];
-        return Banner::loud(table::reconnecting(cause), BAD, if is_covered { Vec::new() } else { keys });
+        // A narrow window needs their row to say how to go on.
+        let has_keys = !is_covered && canvas.area().width >= LEAST_WIDTH;
+        return Banner::loud(table::reconnecting(cause), BAD, if has_keys { keys } else { Vec::new() });
     }
     let watching = if state.you.is_none() && view.is_at_a_table() { "You are watching. " } else { "" };
     if let Some(text) = table::open_offer(view) {
@@ -148,8 +144,10 @@ fn status(canvas: &Canvas, game: &GameScreen) -> Banner {
     let of_match = table::match_standing(view).unwrap_or_default();
     if let Some(winner) = state.match_winner()
         && state.is_over()
-        && game.overlay.is_none()
     {
+        if game.overlay.is_some() {
+            return Banner::new(of_match, Some(ink(winner)));
+        }
         let mut keys = keys(session);
         keys.retain(|(key, _)| ["r", "v", "Tab"].contains(key));
         return Banner::loud(format!("★ {of_match} ★"), ink(winner), keys);
@@ -178,6 +176,10 @@ fn keys(session: &Session) -> Vec<KeyHint> {
 fn with_names_within(view: &TableView, width: u16) -> TableView {
     let mut view = view.clone();
     for seat in view.state.players.iter_mut().flatten().filter(|seat| width_of(&seat.name) > width) {
+        if let Some((computer, _)) = computer_and_level(seat) {
+            seat.name = Name::fitted(computer, "");
+            continue;
+        }
         let mut start = seat.name.to_string();
         while width_of(&start) >= width && start.pop().is_some() {}
         seat.name = Name::fitted(&start, "…");

@@ -47,3 +47,11 @@ pub fn wrap_after(taken: u16, text: &str, width: u16) -> Vec<String> {
 pub fn rows_for(text: &str, width: u16) -> u16 {
     wrap(text, width).len().try_into().unwrap_or(u16::MAX)
 }
+
+/// The last row that stays takes the rest, so that it is too long and is drawn with an ellipsis.
+pub fn cut_to(lines: &mut Vec<String>, rows: u16) {
+    let rest = lines.split_off(lines.len().min(rows.into()));
+    if let Some(last) = lines.last_mut() {
+        last.extend(rest.iter().flat_map(|line| [" ", line]));
+    }
+}

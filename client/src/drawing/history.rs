@@ -8,12 +8,14 @@ use super::board::{Mark, Picture, draw_board};
 use super::canvas::Canvas;
 use super::dialog::draw_list;
 use super::geometry::{below, right_of, rows_for, split_bottom, width_of};
-use super::layout::{largest_board, page};
+use super::layout::page;
+use super::shapes::Disc;
 use super::theme::{CAUTION, HOLE};
-use crate::full_screen::{Dialog, PastRow, Row};
+use crate::full_screen::{Dialog, Row};
 
 const HEADINGS: [&str; 3] = ["Date", "Opponent", "Result"];
-const TABLE_WIDTH: u16 = 42;
+const TABLE_WIDTH: u16 = 37;
+const LEAST_TABLE_ROWS: u16 = 4;
 const GAP: u16 = 2;
 /// Under the board, for who played and when.
 const CAPTION_ROWS: u16 = 4;
@@ -36,7 +38,8 @@ pub fn draw_history(canvas: &mut Canvas, dialog: &Dialog) {
 
     let is_side_by_side = inside.width >= LEAST_WIDTH_SIDE_BY_SIDE;
     let room = Size::new(inside.width.saturating_sub(TABLE_WIDTH + GAP), inside.height.saturating_sub(CAPTION_ROWS));
-    let (disc, size) = largest_board(canvas, room);
+    let disc = Disc::largest_within(canvas.theme, room);
+    let size = disc.board_size();
     let (table, board, caption) = if is_side_by_side {
         let side = right_of(inside, inside.width - size.width);
         (Rect { width: inside.width - size.width - GAP, ..inside }, side, below(side, size.height + 1))
@@ -55,8 +58,9 @@ pub fn draw_history(canvas: &mut Canvas, dialog: &Dialog) {
 
     let mut rest = table;
     for totals in dialog.text.iter().take(if is_side_by_side { usize::MAX } else { 1 }) {
-        rest = canvas.paragraph_if_it_fits(split_bottom(rest, 4).0, totals, Style::new());
-        rest.height = table.bottom() - rest.y;
+        if rows_for(totals, rest.width) + LEAST_TABLE_ROWS <= rest.height {
+            rest = canvas.paragraph(rest, totals, Style::new());
+        }
     }
     draw_table(canvas, below(rest, is_side_by_side.into()), dialog);
 }
@@ -64,11 +68,11 @@ pub fn draw_history(canvas: &mut Canvas, dialog: &Dialog) {
 fn draw_table(canvas: &mut Canvas, area: Rect, dialog: &Dialog) {
     let rounds = || dialog.rows.iter().filter_map(|row| row.past.as_deref());
     let widest = |column: usize| {
-        rounds().map(|past: &PastRow| width_of(&past.cells[column])).fold(width_of(HEADINGS[column]), u16::max) + GAP
+        rounds().map(|past| width_of(&past.cells[column])).fold(width_of(HEADINGS[column]), u16::max) + GAP
     };
-    // Names share what the dates leave.
-    let room = area.width.saturating_sub(2 + widest(0));
     let date = widest(0);
+    // The opponent and the result share what the date leaves.
+    let room = area.width.saturating_sub(2 + date);
     let opponent = widest(1).min(room.saturating_sub(widest(2) - GAP).max(room / 2));
     let draw_cells = |canvas: &mut Canvas, place: Rect, cells: [Span; 3]| {
         let mut rest = place;

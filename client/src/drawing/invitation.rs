@@ -36,7 +36,7 @@ pub fn draw_invitation(
 
     // The command is never broken for the sake of a label.
     let indent = if width_of(&invitation.command) + LABEL_WIDTH <= rest.width { LABEL_WIDTH } else { 0 };
-    let url = url_within(&invitation.url, rest.width - indent);
+    let url = url_within(invitation, rest.width - indent);
     let spare = rest.height.checked_sub(rows_for(&invitation.command, rest.width - indent) + 1 + qr_height);
     let qr_fits = spare.is_some() && indent + qr_width + 2 + LEAST_TEXT_WIDTH <= rest.width;
     for (place, (label, text)) in (0..).zip([("Terminal", &*invitation.command), ("Browser", url)]) {
@@ -76,10 +76,12 @@ pub fn draw_invitation(
 }
 
 /// Without its table and code the address still leads to the host, whose page asks for what it needs.
-fn url_within(url: &str, width: u16) -> &str {
+fn url_within(invitation: &Invitation, width: u16) -> &str {
+    let url = &invitation.url;
     let bare = url.split('?').next().unwrap_or(url);
     let shortest = bare.trim_start_matches("http://").trim_end_matches('/');
-    [url, bare].into_iter().find(|form| width_of(form) <= width).unwrap_or(shortest)
+    let fullest = if invitation.is_table_implied { bare } else { url };
+    [fullest, bare].into_iter().find(|form| width_of(form) <= width).unwrap_or(shortest)
 }
 
 /// In two halves, as one says it aloud, which stay on one line.

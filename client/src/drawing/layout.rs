@@ -1,19 +1,17 @@
 //! Where the board, the panel beside it and the footer under both go, and where a page without a board goes.
 
-use four_protocol::{COLUMNS, ROWS};
 use ratatui::layout::{Margin, Rect, Size};
 
 use super::canvas::Canvas;
 use super::geometry::{centred, right_of, split_top};
-use super::shapes::{Disc, TINY};
+use super::shapes::Disc;
 
 /// Two for text, and one for the keys.
 pub const FOOTER_ROWS: u16 = 3;
 const ROOMY_FOOTER_ROWS: u16 = 5;
-const NARROWEST_PANEL: u16 = 13;
 const WIDEST_PANEL: u16 = 36;
 /// Enough for a sentence and the keys, however small the board is.
-const LEAST_WIDTH: u16 = 64;
+pub const LEAST_WIDTH: u16 = 64;
 const WIDEST_PAGE: u16 = 100;
 pub const TALLEST_PAGE: u16 = 34;
 
@@ -25,13 +23,15 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// With the largest board that leaves `footer_rows`.
-    pub fn of(canvas: &Canvas, footer_rows: u16) -> Self {
+    /// With the largest board that leaves `footer_rows` under it and `columns` beside it.
+    pub fn of(canvas: &Canvas, footer_rows: u16, columns: u16) -> Self {
         let area = canvas.area().inner(Margin::new(1, 0));
-        let room = Size::new(area.width.saturating_sub(NARROWEST_PANEL + 2), area.height.saturating_sub(footer_rows));
-        let (disc, size) = largest_board(canvas, room);
+        let room = Size::new(area.width.saturating_sub(columns), area.height.saturating_sub(footer_rows));
+        let disc = Disc::largest_within(canvas.theme, room);
+        let size = disc.board_size();
         let gap = match area.width.saturating_sub(size.width) {
-            ..=22 => 2,
+            ..=14 => 1,
+            15..=22 => 2,
             23..=36 => 3,
             _ => 4,
         };
@@ -42,16 +42,6 @@ impl Layout {
         let (top, footer) = split_top(centred(area, width, height), size.height);
         Self { disc, board: Rect { width: size.width, ..top }, panel: right_of(top, size.width + gap), footer }
     }
-}
-
-/// Its size includes the row of column numbers.
-pub fn largest_board(canvas: &Canvas, room: Size) -> (&'static Disc, Size) {
-    let size = |disc: &Disc| {
-        Size::new((COLUMNS as u16 - 1) * disc.pitch + disc.size().width + 2, 1 + ROWS as u16 * disc.size().height)
-    };
-    let fits = |disc: &&Disc| size(disc).width <= room.width && size(disc).height <= room.height;
-    let disc = Disc::all(canvas.theme).iter().find(fits).unwrap_or(&TINY);
-    (disc, size(disc))
 }
 
 /// The place of a frame that has `room` to itself, and would like `height` rows.

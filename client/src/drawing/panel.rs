@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use four_protocol::{Player, State};
+use four_protocol::{Player, Seat, State};
 use ratatui::layout::{Position, Rect};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
@@ -17,6 +17,8 @@ use crate::table_view::{Mode, TableView};
 use crate::text::grammar::count;
 use crate::text::{table, terms};
 
+/// With the gap beside the board.
+pub const LEAST_PANEL_COLUMNS: u16 = 13;
 const LOW_TIME: Duration = Duration::from_secs(10);
 /// In a lower panel, the first note takes the place of the figures.
 const ROWS_FOR_NOTES_AND_FIGURES: u16 = 16;
@@ -33,8 +35,10 @@ pub fn draw_panel(
     notes: Vec<String>,
 ) -> Vec<String> {
     let is_roomy = area.height >= ROWS_FOR_NOTES_AND_FIGURES;
-    let gap = u16::from(area.height >= 13 || (area.height > 7 && area.width > 20));
-    let mut rest = below(area, u16::from(area.width > 20 && area.height > 7));
+    // These go by the window, so that the players stay in place when a menu shortens the panel.
+    let window = canvas.area();
+    let gap = u16::from(window.height >= 16 && area.height > 4);
+    let mut rest = below(area, u16::from(window.height >= 22 && area.height > 5));
     // In the order of their colours, which a match keeps.
     for shown in Player::all() {
         draw_player(canvas, split_top(rest, 2).0, &game.session, view, shown);
@@ -78,8 +82,12 @@ fn draw_player(canvas: &mut Canvas, area: Rect, session: &Session, view: &TableV
         return;
     };
     let score = state.match_score.as_ref().map_or(seat.wins, |in_match| in_match.wins[player.index()]);
-    let name = table::name(state, player);
-    let has_room = width_of(&name) + 10 <= area.width;
+    let full_name = table::name(state, player);
+    let (name, level) = match computer_and_level(seat) {
+        Some(parts) if width_of(&full_name) + INDENT + 3 > area.width => parts,
+        _ => (&*full_name, ""),
+    };
+    let has_room = width_of(name) + INDENT + 7 <= area.width;
     let you = if view.is_me(player) && has_room { " you" } else { "" };
     let rest = canvas.ends(area, vec![theme.badge(shown), name.bold(), you.dim()], score.to_string().bold());
 
@@ -90,12 +98,17 @@ fn draw_player(canvas: &mut Canvas, area: Rect, session: &Session, view: &TableV
     let remark = match absence {
         Some(absence) => absence.italic(),
         None if seat.wins != score && area.width >= 22 => format!("{} in all", count(seat.wins, "win")).dim(),
-        None => Span::default(),
+        None => level.dim(),
     };
     match clock {
-        Some(clock) => canvas.line(rest, vec![clock, " ".into(), remark]),
+        Some(clock) => canvas.line(rest, vec![clock, remark]),
         None => canvas.line(rest, remark),
     };
+}
+
+/// The two parts of a name such as "Computer (Club)".
+pub fn computer_and_level(seat: &Seat) -> Option<(&str, &str)> {
+    seat.computer.and(seat.name.strip_suffix(')')?.split_once(" ("))
 }
 
 fn clock(canvas: &Canvas, session: &Session, view: &TableView, player: Player) -> Option<Span<'static>> {
@@ -113,9 +126,14 @@ fn clock(canvas: &Canvas, session: &Session, view: &TableView, player: Player) -
 /// Returns the rows that are left.
 fn draw_figures(canvas: &mut Canvas, area: Rect, game: &GameScreen, view: &TableView) -> Rect {
     let state = &view.state;
-    let figures =
-        [("Moves this round", state.moves.len() as u64), ("Draws", state.draws), ("Total moves", state.total_moves)];
-    let mut figures: Vec<_> = figures.into_iter().filter(|(label, _)| width_of(label) + 2 <= area.width).collect();
+    let mut figures = vec![
+        ("Moves this round", state.moves.len() as u64),
+        ("Draws", state.draws),
+        ("Total moves", state.total_moves),
+    ];
+    if area.width < 18 {
+        figures.remove(0);
+    }
     let mut lines: Vec<String> = Vec::new();
     for fact in facts(game, view) {
         match lines.last_mut() {
@@ -126,7 +144,10 @@ fn draw_figures(canvas: &mut Canvas, area: Rect, game: &GameScreen, view: &Table
     lines.truncate(area.height.saturating_sub(1).max(1).into());
     let rest = lines.into_iter().fold(area, |rest, line| canvas.line(rest, line.dim()));
     figures.drain(..figures.len().saturating_sub(rest.height.into()));
-    figures.into_iter().fold(rest, |rest, (label, figure)| canvas.ends(rest, label.dim(), figure.to_string().dim()))
+    figures.into_iter().fold(rest, |rest, (label, figure)| match format!("{label} {figure}") {
+        both if width_of(&both) > rest.width => canvas.paragraph(rest, &both, Style::new().dim()),
+        _ => canvas.ends(rest, label.dim(), figure.to_string().dim()),
+    })
 }
 
 fn facts(game: &GameScreen, view: &TableView) -> Vec<String> {

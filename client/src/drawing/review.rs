@@ -6,42 +6,44 @@ use ratatui::style::{Style, Stylize};
 
 use super::board::{Mark, Picture, draw_board};
 use super::canvas::Canvas;
-use super::dialog::{draw_sheet, sheet_place};
+use super::dialog::draw_sheet;
 use super::footer::{Banner, draw_footer};
 use super::geometry::{below, rows_for, split_bottom};
 use super::layout::{FOOTER_ROWS, Layout};
-use super::theme::{CAUTION, DISCS, GOOD, HOLE, MUTED, NEUTRAL, colour, disc};
+use super::theme::{CAUTION, DISCS, GOOD, HOLE, LIGHT, MUTED, NEUTRAL, colour, disc};
 use crate::coach::Study;
 use crate::full_screen::{ReviewScreen, Spot};
 use crate::text::coach;
 use crate::text::grammar::count;
 
-const LEAST_GRAPH_ROWS: u16 = 6;
-const TALLEST_GRAPH: u16 = 17;
-const STRIP_LABEL: &str = "Who would win";
-/// Under a board that leaves the coach's words no room beside it.
+/// Its label, its line, and a row for each player.
+const LEAST_GRAPH_ROWS: u16 = 4;
+const MOST_GRAPH_ROWS: u16 = 8;
+/// With the gap beside the board. Sentences need more than a game's names and figures.
+const LEAST_PANEL_COLUMNS: u16 = 19;
+/// For the coach's words, under the smallest board or one that leaves them no room beside it.
 const TALL_FOOTER_ROWS: u16 = 7;
 
 /// `urgent` is what the game behind the review must show.
 pub fn draw_review(canvas: &mut Canvas, screen: &ReviewScreen, urgent: Option<&Banner>) {
     let study = &screen.study;
-    let usual = Layout::of(canvas, FOOTER_ROWS).panel;
-    let is_cramped = usual.width < 20 || usual.height < 16;
-    let layout = Layout::of(canvas, if is_cramped { TALL_FOOTER_ROWS } else { FOOTER_ROWS });
-    draw_board(canvas, layout.board, layout.disc, &picture(screen));
-
+    let mut layout = Layout::of(canvas, FOOTER_ROWS, LEAST_PANEL_COLUMNS);
     let mut paragraphs = explanation(study);
-    let mut remark = context(study);
-    if is_cramped {
+    let mut remark = next_step(study).to_string();
+    if layout.disc.size().height == 1 || rows_for(&paragraphs[0], layout.panel.width) > layout.panel.height {
+        layout = Layout::of(canvas, TALL_FOOTER_ROWS, LEAST_PANEL_COLUMNS);
         remark = paragraphs.swap_remove(0);
         paragraphs.clear();
     }
+    draw_board(canvas, layout.board, layout.disc, &picture(screen));
+    let mut keys = screen.keys();
+    if let Some(menu) = &screen.menu {
+        keys.clear();
+        draw_sheet(canvas, &mut layout, &menu.dialog);
+    }
     draw_panel(canvas, layout.panel, study, &paragraphs);
     let remark = screen.notice.as_ref().unwrap_or(&remark);
-    draw_footer(canvas, layout.footer, urgent.unwrap_or(&headline(screen)), remark, &screen.keys());
-    if let Some(menu) = &screen.menu {
-        draw_sheet(canvas, sheet_place(&layout, &menu.dialog), &menu.dialog);
-    }
+    draw_footer(canvas, layout.footer, urgent.unwrap_or(&headline(screen)), remark, &keys);
 }
 
 fn picture(screen: &ReviewScreen) -> Picture {
@@ -96,12 +98,11 @@ fn headline(screen: &ReviewScreen) -> Banner {
         (None, Some(moment)) if moment.kind == MomentKind::WellPlayed => {
             (format!("Well played. {}", caption(moment.number.into())), GOOD)
         }
-        (None, Some(moment)) => {
-            let key = if study.is_key(moment) { "Key move. " } else { "" };
+        (None, Some(moment)) if study.is_asking() => {
             let name = &study.round.names[moment.by.index()];
-            let question = format!("Move {} of {}: what should {name} play?", moment.number, line.len());
-            (format!("{key}{}", if study.is_asking() { question } else { caption(moment.number.into()) }), CAUTION)
+            (format!("Move {} of {}: what should {name} play?", moment.number, line.len()), CAUTION)
         }
+        (None, Some(moment)) => (caption(moment.number.into()), CAUTION),
         (None, None) if study.drill.is_some() => {
             (if study.is_asking() { "Your move." } else { "The answer." }.into(), NEUTRAL)
         }
@@ -110,73 +111,65 @@ fn headline(screen: &ReviewScreen) -> Banner {
     Banner::new(text, Some(paper))
 }
 
-/// What to do next, or else where the board comes from.
-fn context(study: &Study) -> String {
-    match (study.tried(), &study.drill, &study.lesson) {
-        (Some(tried), ..) if !tried.right => "Try another column.".into(),
-        (Some(tried), None, _) if tried.too_late => "The mistake was earlier.".into(),
-        (Some(tried), ..) if !tried.over => "You can play on against the coach.".into(),
-        (None, Some(drill), _) => drill.source.clone().unwrap_or_default(),
-        (None, None, Some(lesson)) if !study.has_left_the_round() => lesson.summary.to_string(),
-        _ => String::new(),
+fn next_step(study: &Study) -> &'static str {
+    match study.tried() {
+        Some(tried) if !tried.right => "Try another column.",
+        Some(tried) if tried.too_late && study.drill.is_none() => "The mistake was earlier.",
+        Some(tried) if !tried.over => "You can play on against the coach.",
+        _ => "",
     }
 }
 
 /// At least one paragraph, the most important first.
 fn explanation(study: &Study) -> Vec<String> {
-    let with_tip = |text: String, tip: Option<_>| [text].into_iter().chain(tip.map(coach::tip)).collect();
-    match (study.tried(), study.task(), study.moment()) {
-        _ if let Some(problem) = &study.problem => vec![problem.clone()],
-        (Some(tried), ..) => {
-            let tip = study.drill.as_ref().filter(|_| !tried.right).and_then(|drill| drill.puzzle.tip);
-            with_tip(coach::tried(tried), tip)
-        }
-        (None, Some(task), _) if study.is_asking() || study.attempt.is_some() => vec![task.into()],
-        (None, _, Some(moment)) => with_tip(moment.text.to_string(), moment.tip),
-        _ if study.lacks_lesson() => vec![coach::THINKING.into()],
-        _ if let (Some(_), Some(hint)) = (&study.drill, study.hint()) => vec![hint.why.to_string()],
-        _ => vec![coach::standing(&study.board(), study.hint(), &study.round.names)],
-    }
+    let origin = match (&study.drill, &study.lesson) {
+        (Some(drill), _) => drill.source.clone(),
+        (None, Some(lesson)) if !study.has_left_the_round() => Some(lesson.summary.to_string()),
+        _ => None,
+    };
+    let (first, second) = match (study.tried(), study.task(), study.moment()) {
+        _ if let Some(problem) = &study.problem => (problem.clone(), None),
+        (Some(tried), ..) => match &study.drill {
+            Some(drill) if !tried.right => (coach::tried(tried), drill.puzzle.tip.map(coach::tip)),
+            _ => (coach::tried(tried), None),
+        },
+        (None, Some(task), _) if study.is_asking() || study.attempt.is_some() => (task.into(), origin),
+        (None, _, Some(moment)) => (moment.text.to_string(), moment.tip.map(coach::tip)),
+        _ if study.lacks_lesson() => (coach::THINKING.into(), None),
+        _ if let (Some(_), Some(hint)) = (&study.drill, study.hint()) => (hint.why.to_string(), origin),
+        _ => (coach::standing(&study.board(), study.hint(), &study.round.names), origin),
+    };
+    [first].into_iter().chain(second).collect()
 }
 
+/// The first paragraph has first claim on the rows, then the heading, the moments, the other paragraphs and the graph.
 fn draw_panel(canvas: &mut Canvas, area: Rect, study: &Study, paragraphs: &[String]) {
-    let theme = canvas.theme;
     let title = match &study.drill {
         Some(drill) => &*drill.title,
         None if study.round.moves.is_empty() => "Study",
         None => "Review",
     };
     let mut rest = below(area, u16::from(area.height >= 26));
-    rest = canvas.paragraph(rest, title, Style::new().bold());
-    for shown in Player::all() {
-        let name = &study.round.names[colour(shown, study.round.swapped).index()];
-        rest = canvas.line(rest, vec![theme.badge(shown), name.as_str().into()]);
-    }
-    rest = below(rest, 1);
-
-    // The coach's words come first. The moments get the rows that those leave, and then the graph.
     let needed = paragraphs.first().map_or(0, |first| rows_for(first, rest.width) + 1);
-    let list_rows = if study.moments().is_empty() { 0 } else { study.listed().len() as u16 + 2 };
-    let spare = rest.height.saturating_sub(needed + list_rows);
-    if study.lesson.is_some() && spare >= 2 {
-        let has_graph =
-            area.height >= 26 && spare > LEAST_GRAPH_ROWS && usize::from(area.width) >= study.round.moves.len();
-        let rows = if has_graph { (area.height - 24).clamp(LEAST_GRAPH_ROWS, TALLEST_GRAPH).min(spare) } else { 2 };
-        let graph;
-        (rest, graph) = split_bottom(rest, rows);
-        if has_graph {
-            draw_graph(canvas, graph, study);
-        } else {
-            let strip = canvas.line(graph, STRIP_LABEL.dim());
-            draw_strip(canvas, strip, study);
+    if rest.height >= needed + rows_for(title, rest.width) + 2 {
+        rest = canvas.paragraph(rest, title, Style::new().bold());
+        for shown in Player::all() {
+            let name = &study.round.names[colour(shown, study.round.swapped).index()];
+            rest = canvas.line(rest, vec![canvas.theme.badge(shown), name.as_str().into()]);
         }
+        rest = below(rest, 1);
     }
-    if list_rows > 0 && rest.height > needed + 1 {
+    if !study.moments().is_empty() && rest.height > needed + 1 {
         rest = below(draw_moments(canvas, rest, study, rest.height - needed - 1), 1);
     }
-    if let Some((first, others)) = paragraphs.split_first() {
-        rest = canvas.paragraph(rest, first, Style::new());
-        others.iter().fold(rest, |rest, text| canvas.paragraph_if_it_fits(below(rest, 1), text, Style::new().dim()));
+    for (paragraph, style) in paragraphs.iter().zip([Style::new(), Style::new().dim()]) {
+        if rows_for(paragraph, rest.width) <= rest.height {
+            rest = below(canvas.paragraph(rest, paragraph, style), 1);
+        }
+    }
+    if study.lesson.is_some() && rest.height >= LEAST_GRAPH_ROWS {
+        let rows = if area.height >= 26 && rest.height >= MOST_GRAPH_ROWS { MOST_GRAPH_ROWS } else { LEAST_GRAPH_ROWS };
+        draw_graph(canvas, split_bottom(rest, rows).1, study);
     }
 }
 
@@ -203,60 +196,31 @@ fn draw_moments(canvas: &mut Canvas, area: Rect, study: &Study, most_rows: u16) 
     }
 }
 
-/// In the colour that the leader has.
-fn leader(study: &Study, number: usize) -> Option<Option<Player>> {
-    Some(study.leader_after(number)?.map(|leader| colour(leader, study.round.swapped)))
-}
-
-/// One character for each move. Where they do not all fit, those around the move that is shown.
-fn draw_strip(canvas: &mut Canvas, area: Rect, study: &Study) {
-    let theme = canvas.theme;
-    let moves = study.round.moves.len();
-    let skipped =
-        study.moves_in_round().saturating_sub(usize::from(area.width / 2)).min(moves.saturating_sub(area.width.into()));
-    for (x, number) in (area.left()..area.right()).zip(skipped + 1..=moves).filter(|_| area.height > 0) {
-        let (symbol, ink) = match leader(study, number) {
-            Some(Some(colour)) => (disc(colour), DISCS[colour.index()]),
-            Some(None) => ('=', NEUTRAL),
-            None => ('·', NEUTRAL),
-        };
-        canvas.put(
-            x,
-            area.y,
-            symbol,
-            if number == study.moves_in_round() { theme.label(HOLE, ink) } else { theme.style(ink, HOLE) },
-        );
-    }
-}
-
-/// The first colour's lead rises above the line, and the second's hangs below it. It needs a column for each move.
+/// Who would win with perfect play after each move: the first colour above the line, and the second below it. Where
+/// the moves do not all fit, it has those around the one that is shown.
 fn draw_graph(canvas: &mut Canvas, area: Rect, study: &Study) {
     let theme = canvas.theme;
-    let moves = study.round.moves.len();
-    let bar_width = (area.width / moves.max(1) as u16).clamp(1, 4);
-    let plot = canvas.line(area, "Who would win after each move".dim());
-    let half = (plot.height - 2) / 2;
-    let middle = plot.y + half;
-    for (number, left) in (1..=moves).zip((plot.x..).step_by(bar_width.into())) {
-        let leader = leader(study, number).flatten();
-        for (x, y) in (left..left + bar_width).flat_map(|x| (plot.y..=middle + half).map(move |y| (x, y))) {
-            let is_gap = bar_width > 1 && x == left + bar_width - 1;
-            let side = Player::all().nth(usize::from(y > middle));
+    let plot = canvas.line(area, "Who would win".dim());
+    let (moves, width) = (study.round.moves.len(), usize::from(plot.width));
+    let plotted = moves.min(width);
+    let skipped = study.moves_in_round().saturating_sub(width / 2).min(moves - plotted);
+    let line = plot.y + plot.height / 2;
+    for (place, column) in plot.columns().enumerate() {
+        let number = skipped + 1 + place * plotted / width;
+        let is_last_of_move = (place + 1) * plotted / width > place * plotted / width;
+        let leader = study.leader_after(number).flatten().map(|leader| colour(leader, study.round.swapped));
+        for y in column.top()..column.bottom() {
+            let half = if y < line { Player::ONE } else { Player::TWO };
             let (symbol, style) = match leader {
-                _ if y == middle => ('─', theme.style(MUTED, HOLE)),
-                _ if is_gap => (' ', theme.style(MUTED, HOLE)),
-                Some(colour) if leader == side && theme.has_colour() => (' ', theme.style(HOLE, DISCS[colour.index()])),
-                Some(colour) if leader == side => (disc(colour), Style::new()),
+                _ if y == line && is_last_of_move && number == study.moves_in_round() => {
+                    ('◆', theme.style(LIGHT, HOLE))
+                }
+                _ if y == line => ('─', theme.style(MUTED, HOLE)),
+                Some(colour) if colour == half && theme.has_colour() => (' ', theme.style(HOLE, DISCS[colour.index()])),
+                Some(colour) if colour == half => (disc(colour), Style::new()),
                 _ => (' ', theme.style(MUTED, HOLE)),
             };
-            canvas.put(x, y, symbol, style);
-        }
-        let x = left + bar_width.saturating_sub(2) / 2;
-        if study.listed().iter().any(|moment| usize::from(moment.number) == number) {
-            canvas.put(x, middle, '◆', theme.style(NEUTRAL, HOLE));
-        }
-        if number == study.moves_in_round() {
-            canvas.put(x, middle + half + 1, '▲', Style::new().bold());
+            canvas.put(column.x, y, symbol, style);
         }
     }
 }

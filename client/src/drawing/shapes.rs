@@ -3,6 +3,7 @@
 //! In a shape `#` is a full character, and a digit is so many eighths from the top. Both are drawn with the two colours
 //! exchanged, because only a background fills a character without hairlines.
 
+use four_protocol::{COLUMNS, ROWS};
 use ratatui::layout::{Position, Size};
 use ratatui::style::{Modifier, Style};
 
@@ -17,6 +18,8 @@ pub struct Disc {
     pub core: Shape,
     /// From one column to the next.
     pub pitch: u16,
+    /// Of the board, left and right of its discs.
+    pub rim: u16,
 }
 
 #[rustfmt::skip]
@@ -34,6 +37,7 @@ const LARGE: Disc = Disc {
         " 232 ",
     ],
     pitch: 11,
+    rim: 1,
 };
 #[rustfmt::skip]
 const USUAL: Disc = Disc {
@@ -44,6 +48,7 @@ const USUAL: Disc = Disc {
     ],
     core: &["●"],
     pitch: 7,
+    rim: 1,
 };
 #[rustfmt::skip]
 const IN_HALVES: Disc = Disc {
@@ -54,6 +59,7 @@ const IN_HALVES: Disc = Disc {
     ],
     core: &["#"],
     pitch: 7,
+    rim: 1,
 };
 #[rustfmt::skip]
 const IN_SPACES: Disc = Disc {
@@ -64,18 +70,30 @@ const IN_SPACES: Disc = Disc {
     ],
     core: &["(O)"],
     pitch: 7,
+    rim: 1,
 };
 #[rustfmt::skip]
 const SMALL: Disc = Disc {
+    shape: &[
+        "▗▇#▇▖",
+        "▝565▘",
+    ],
+    core: &["▃"],
+    pitch: 5,
+    rim: 0,
+};
+#[rustfmt::skip]
+const NARROW: Disc = Disc {
     shape: &[
         "▇#▇",
         "343",
     ],
     core: &["▄"],
     pitch: 4,
+    rim: 1,
 };
 /// Its disc is a single character.
-pub const TINY: Disc = Disc { shape: &["   "], core: &[], pitch: 3 };
+const TINY: Disc = Disc { shape: &["   "], core: &[], pitch: 3, rim: 1 };
 
 #[rustfmt::skip]
 pub const CUP: Shape = &[
@@ -90,14 +108,25 @@ impl Disc {
     /// Those that the terminal can show, the largest first.
     pub fn all(theme: Theme) -> &'static [Self] {
         match theme.glyphs {
-            Glyphs::Full if theme.has_colour() => &[LARGE, USUAL, SMALL, TINY],
+            Glyphs::Full if theme.has_colour() => &[LARGE, USUAL, SMALL, NARROW, TINY],
             Glyphs::Full | Glyphs::Basic => &[IN_HALVES, TINY],
             Glyphs::Ascii => &[IN_SPACES, TINY],
         }
     }
 
+    pub fn largest_within(theme: Theme, room: Size) -> &'static Self {
+        let fits = |disc: &&Self| disc.board_size().width <= room.width && disc.board_size().height <= room.height;
+        Self::all(theme).iter().find(fits).unwrap_or(&TINY)
+    }
+
     pub fn size(&self) -> Size {
         size_of(self.shape)
+    }
+
+    /// With the row of column numbers.
+    pub fn board_size(&self) -> Size {
+        let Size { width, height } = self.size();
+        Size::new((COLUMNS as u16 - 1) * self.pitch + width + 2 * self.rim, 1 + ROWS as u16 * height)
     }
 
     /// Whether a mark lies inside the core, and not in place of it.

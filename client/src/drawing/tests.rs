@@ -1,8 +1,8 @@
 use std::time::Duration;
 
 use four_protocol::{
-    BestOf, Clock, Column, Discs, GameId, Hint, Match, OfferKind, Pause, Player, Puzzle, Reply, State, Status, Terms,
-    TimeControl, Verdict,
+    BestOf, Clock, Column, Computer, Discs, GameId, Hint, Lesson, Level, Match, OfferKind, Pause, Player, Puzzle,
+    Reply, State, Status, Terms, TimeControl, Verdict,
 };
 use insta::assert_snapshot;
 use ratatui::buffer::Cell;
@@ -17,7 +17,7 @@ use super::review::draw_review;
 use super::theme::{Colours, Glyphs, Theme};
 use crate::coach::{Drill, Round, Study};
 use crate::fixtures::{clock, game, lesson, offered_by_bob, session, state, won};
-use crate::full_screen::{Dialog, GameScreen, Input, Key, PastRow, ReviewScreen, Row};
+use crate::full_screen::{Dialog, GameScreen, Input, Key, PastRow, ReviewScreen, Row, Spot};
 use crate::invitation::Invitation;
 use crate::link::LinkEvent;
 use crate::session::Command;
@@ -157,8 +157,11 @@ fn all_screens(width: u16, height: u16, theme: Theme) -> String {
     let mut shown: String = games().iter_mut().map(|game| screen(width, height, theme, game)).collect();
     shown += &text(width, height, theme, |canvas| draw_review(canvas, &review(), None));
     shown += &text(width, height, theme, |canvas| draw_review(canvas, &puzzle(), None));
+    let [mut with_menu, mut with_help] = [prompt.clone(), menu.clone()];
+    with_menu.input(Input::Key(Key::Tab));
+    with_help.input(Input::Key(Key::Char('?')));
     shown
-        + &[menu, prompt, history()]
+        + &[menu, prompt, with_menu, with_help, history()]
             .map(|mut dialog| text(width, height, theme, |canvas| draw_dialog(canvas, &mut dialog)))
             .concat()
 }
@@ -224,7 +227,7 @@ fn no_size_of_window_panics() {
 
 #[test]
 fn a_basic_console_is_sent_only_glyphs_of_its_font() {
-    const IN_CODE_PAGE_437: &str = "■○♦·•▼▲►█▀▄▌─│┌┐└┘←→↑↓";
+    const IN_CODE_PAGE_437: &str = "■○♦·•▼►█▀▄▌─│┌┐└┘←→↑↓";
     for (width, height) in [(50, 16), (80, 25), (160, 50)] {
         let lacking = all_screens(width, height, BASIC)
             .replace(|symbol: char| symbol.is_ascii() || IN_CODE_PAGE_437.contains(symbol), "");
@@ -363,4 +366,56 @@ fn an_offered_game_is_shown_with_its_own_colours_and_turn() {
     let shown = screen(80, 24, MONO, &mut online(offer));
     let places = ["● Bob", "○ Ann you", "Offered game", "Total moves 5"].map(|text| words(&shown).find(text).unwrap());
     assert!(places.is_sorted(), "{shown}");
+}
+
+#[test]
+fn the_computer_and_its_level_are_whole_at_every_size() {
+    let mut state = won();
+    let computer = Computer::new(Level::AUTO);
+    let seat = state.players[0].as_mut().unwrap();
+    (seat.name, seat.computer, state.you) = (computer.name(), Some(computer), Some(Player::TWO));
+    for (width, height) in SIZES {
+        let shown = screen(width, height, TRUE, &mut game(Mode::Computer, state.clone()));
+        assert!(shown.contains("● Computer") && shown.contains("Auto 1.0") && !shown.contains('…'), "{shown}");
+    }
+}
+
+#[test]
+fn a_value_changes_nothing_outside_its_hole() {
+    for (width, height) in [(80, 24), (120, 40)] {
+        let paint =
+            |mut game| Canvas::paint(Rect::new(0, 0, width, height), TRUE, |canvas| draw_game(canvas, &mut game));
+        let mut watched = hinted();
+        watched.session.view.state.you = None;
+        let with = paint(watched);
+        let without = paint(online(State { you: None, ..state("444444") }));
+        let on_board = with.buffer.area.positions().filter(|&at| matches!(with.spot_at(at), Some(Spot::Column(_))));
+        let covered: Vec<_> = on_board.filter(|&at| with.buffer[at].symbol() != without.buffer[at].symbol()).collect();
+        assert!(!covered.is_empty() && covered.iter().all(|&at| without.buffer[at].symbol() == " "));
+    }
+}
+
+#[test]
+fn a_review_names_its_key_move_once_and_the_coachs_words_are_whole() {
+    let summary = "Ann won. The key move was move 6.";
+    let task = "Look for three in a row. ".repeat(8);
+    let mut review = ReviewScreen::new(Round::of(&won()), false);
+    review.hear(&Reply::Lesson(Lesson { summary: summary.into(), ..lesson() }));
+    let shown = text(80, 24, TRUE, |canvas| draw_review(canvas, &review, None));
+    assert_eq!(shown.to_lowercase().matches("key").count(), 1, "{shown}");
+
+    review.study.lesson.as_mut().unwrap().moments[0].task = Some(task.as_str().into());
+    for (width, height) in SIZES {
+        let shown = text(width, height, TRUE, |canvas| draw_review(canvas, &review, None));
+        assert_eq!(shown.matches("row.").count(), 8, "{shown}");
+    }
+}
+
+#[test]
+fn the_invitation_does_not_ask_a_friend_to_type_the_first_table() {
+    let mut game = hosting();
+    game.session.view.state.table = "table-1".parse().unwrap();
+    game.invitation = Invitation::to_table(&["192.168.1.20".parse().unwrap()], &game.session.view);
+    let shown = screen(80, 24, MONO, &mut game);
+    assert!(shown.contains("http://192.168.1.20:7642/ ") && !shown.contains("table-1"), "{shown}");
 }

@@ -40,6 +40,8 @@ pub const AIMED_BOARD: Ink = Ink(0x4580f0, 33, Color::Blue);
 pub const PALE: Ink = Ink(0xb4cbf8, 153, Color::Gray);
 pub const HOLE: Ink = Ink(0x0b1430, 233, Color::Black);
 pub const LIGHT: Ink = Ink(0xffffff, 231, Color::White);
+/// Behind the winning discs. White would run into a light terminal at the board's edge.
+pub const GLOW: Ink = Ink(0xdce8ff, 189, Color::White);
 pub const GOOD: Ink = Ink(0x8ee6b8, 121, Color::LightGreen);
 pub const NEUTRAL: Ink = Ink(0xcfd4dc, 252, Color::Gray);
 pub const MUTED: Ink = Ink(0x8793b3, 103, Color::Gray);
@@ -55,9 +57,9 @@ const TINTS: [Ink; 2] = [DISCS[0], GOLD];
 
 /// A symbol of ours, then what a basic font shows for it, then its ASCII.
 #[rustfmt::skip]
-const STAND_INS: [(char, char, char); 27] = [
+const STAND_INS: [(char, char, char); 26] = [
     ('●', '■', 'X'), ('◉', '○', 'O'), ('★', '*', '*'), ('◆', '♦', '@'), ('×', 'x', 'x'), ('·', '·', '.'),
-    ('▼', '▼', 'v'), ('▽', 'v', '?'), ('▲', '▲', '^'), ('►', '►', '>'), ('…', '~', '~'), ('•', '•', '-'),
+    ('▼', '▼', 'v'), ('▽', 'v', '?'), ('►', '►', '>'), ('…', '~', '~'), ('•', '•', '-'),
     ('█', '█', '#'), ('▀', '▀', '"'), ('▄', '▄', '_'), ('▌', '▌', '|'), ('─', '─', '-'), ('│', '│', '|'),
     ('╭', '┌', '+'), ('╮', '┐', '+'), ('╰', '└', '+'), ('╯', '┘', '+'),
     ('←', '←', '<'), ('→', '→', '>'), ('↑', '↑', '^'), ('↓', '↓', 'v'), ('\u{a0}', ' ', ' '),
@@ -170,7 +172,8 @@ pub fn disc(colour: Player) -> char {
     ['●', '◉'][colour.index()]
 }
 
-/// The colour, shape and place on the score card that `player` has. A match keeps them through its swaps.
+/// The colour that `player` has, named by the side that has it in a first round. A match keeps it through its swaps.
+/// It also gives the side that has a colour.
 pub fn colour(player: Player, swapped: bool) -> Player {
     if swapped { player.other() } else { player }
 }

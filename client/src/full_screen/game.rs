@@ -407,8 +407,10 @@ impl GameScreen {
         if menu.topic == Topic::Tables {
             self.session.follow_tables(false);
         }
-        let Answer::Row(row) = *answer else { return Next::Nothing };
-        let (next, further) = menu.choose(row, &mut self.session);
+        let (next, further) = match *answer {
+            Answer::Row(row) => menu.choose(row, &mut self.session),
+            _ => (Next::Nothing, menu.earlier(&self.session)),
+        };
         self.overlay = further.map(Overlay::Menu);
         next
     }

@@ -90,6 +90,15 @@ impl Menu {
         self.dialog.set_rows(rows);
     }
 
+    /// The menu that Esc leads back to.
+    pub fn earlier(&self, session: &Session) -> Option<Self> {
+        match self.topic {
+            Topic::People | Topic::More => Some(Self::open(Topic::Main, session)),
+            Topic::Clock(_) => Some(Self::open(Topic::MatchLength, session)),
+            _ => None,
+        }
+    }
+
     /// Does what a row says. The second part is the menu that it leads to, if any.
     pub fn choose(&self, row: usize, session: &mut Session) -> (Next, Option<Self>) {
         let next = match &self.choices[row] {

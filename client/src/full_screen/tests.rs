@@ -5,7 +5,7 @@ use four_protocol::{
     Column, Computer, Discs, Event, EventKind, Level, OfferKind, Player, Reply, Request, RequestKind, State, TriedMove,
 };
 
-use super::{FreshKeys, GameScreen, Input, Key, Overlay, Spot};
+use super::{Answer, Cover, Dialog, FreshKeys, GameScreen, Input, Key, Overlay, Row, Spot};
 use crate::fixtures::{clock, game, lesson, offered_by_bob, state, won};
 use crate::link::LinkEvent;
 use crate::table_view::Mode;
@@ -278,4 +278,27 @@ fn no_disc_drops_on_the_board_of_a_game_that_is_only_offered() {
     let mut desk = Desk::new(Mode::Network, state(""));
     desk.hear(offered_by_bob(state(""), 3, OfferKind::Continue { game, keeps_both: false }));
     assert_eq!(desk.press(SIX).after(1000).drops(), []);
+}
+
+#[test]
+fn tab_opens_a_menu_over_a_list_or_a_prompt_and_leaves_it_as_it_was() {
+    let list = Dialog::menu("List", vec![Row::new("One", ""), Row::new("Two", "")]);
+    for (dialog, answer) in [(list, Answer::Row(0)), (Dialog::prompt("Name", "", "Ann"), Answer::Text("Ann".into()))] {
+        let after = |keys: &[Key]| {
+            let mut dialog = dialog.clone();
+            (keys.iter().find_map(|&key| dialog.input(Input::Key(key))), dialog.cover)
+        };
+        assert!(matches!(after(&[Key::Tab, Key::Enter]), (None, Some(Cover::Help { .. }))));
+        assert_eq!(after(&[Key::Tab, Key::Down, Key::Enter]).0, Some(Answer::Back));
+        assert_eq!(after(&[Key::Tab, Key::End, Key::Enter]).0, Some(Answer::Quit));
+        assert_eq!(after(&[Key::Tab, Key::Down, Key::Tab, Key::Enter]).0, Some(answer));
+    }
+}
+
+#[test]
+fn esc_in_a_second_menu_leads_back_to_the_first() {
+    let mut desk = Desk::new(Mode::Network, state("4"));
+    desk.press(Key::Tab).press(Key::End).press(Key::Enter).press(Key::Esc);
+    assert!(matches!(&desk.game.overlay, Some(Overlay::Menu(menu)) if menu.dialog.title == "Menu"));
+    assert!(desk.press(Key::Esc).game.overlay.is_none());
 }

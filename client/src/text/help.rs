@@ -44,7 +44,7 @@ pub const MARKS: [&str; 4] = [
     "A cross marks a disc that the open offer would take back.",
     "A hollow arrow shows where your opponent is aiming.",
     "After a hint, each column says whether it wins, draws or loses with perfect play, and in how many of the winner's \
-     moves. A small board writes +3, = and -9.",
+     moves. Most boards write +3, = and -9.",
 ];
 
 pub const OFFERED_BOARD: &str = "This is the board of the game that is offered. The offer needs its answer first.";
