@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Plays a real round, Ann in a terminal against Bob on a phone, and saves the README's pictures.
+"""Plays a real round, Ann in a terminal against Bob on a phone, and saves the manual's pictures.
 
 Needs tmux, Chromium with its driver, the DejaVu fonts, and `pip install pillow pyte selenium`.
 
@@ -58,6 +58,10 @@ class Film:
         first.save(path, save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
 
 
+def save_screen(terminal: Terminal, name: str) -> None:
+    render(terminal.capture()).quantize(64, dither=Image.Dither.NONE).save(HERE / name, optimize=True)
+
+
 def open_phone() -> WebDriver:
     options = Options()
     options.binary_location = shutil.which("chromium") or "chromium"
@@ -79,6 +83,7 @@ def play(terminal: Terminal, phone: WebDriver, address: str) -> Film:
 
     film = Film(terminal)
     terminal.wait_for("Waiting for an opponent")
+    save_screen(terminal, "invitation.png")
     film.record(2.5)
     phone.get(f"http://{address}/?table=den")
     phone_shows("Play")
@@ -96,10 +101,15 @@ def play(terminal: Terminal, phone: WebDriver, address: str) -> Film:
         film.record(SECONDS_FOR_A_MOVE)
         terminal.wait_for(f"Total moves {earlier + 1}")
     film.record(2)
-    for key, text, seconds in (("v", "Key move", 4.5), (BETTER_COLUMN, "Right!", 3)):
+    for key, text, seconds in (("v", "what should Ann play?", 4.5), (BETTER_COLUMN, "Right!", 3)):
         terminal.press(key)
         terminal.wait_for(text)
         film.record(seconds)
+    terminal.press("Escape")
+    terminal.wait_for("Ann, column 2.")
+    terminal.wait_for("-1 ")
+    film.record(3)
+    save_screen(terminal, "review.png")
     return film
 
 
@@ -108,7 +118,12 @@ def main(four: Path) -> None:
         address = f"127.0.0.1:{probe.getsockname()[1]}"
     with ExitStack() as cleanup:
         folder = cleanup.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
-        flags = ["--data", folder, "--listen", address, "--name", "Ann", "--table", "den"]
+        player = ["--data", folder, "--name", "Ann"]
+        home = Terminal(f"{folder}/home", [str(four), *player])
+        cleanup.callback(home.close)
+        home.wait_for("Settings")
+        save_screen(home, "home.png")
+        flags = [*player, "--listen", address, "--table", "den"]
         # The invitation shows an address as on a home network, while the round stays on this machine.
         terminal = Terminal(f"{folder}/tmux", [str(four), "host", *flags, "--advertise", "192.168.1.20:7642"])
         cleanup.callback(terminal.close)
