@@ -8,14 +8,14 @@ use ratatui::text::{Line, Span};
 use super::board::{Look, Mark, draw_cell};
 use super::canvas::{Canvas, FRAME_WIDTH};
 use super::geometry::{below, centred, right_of, rows_for, split_bottom, split_top, width_of, wrap};
-use super::layout::{FOOTER_ROWS, Layout, page};
+use super::layout::{FOOTER_ROWS, Layout, largest_page};
 use super::shapes::Disc;
 use super::theme::{BOARD, CAUTION, HOLE, LIGHT};
 use crate::full_screen::{Dialog, Entry, KeyHint, Row, Spot};
 
 /// Every dialog that fits gets this frame, so that it keeps its place from screen to screen.
 const USUAL: Size = Size::new(78, 22);
-pub const MENU_KEYS: [KeyHint; 3] = [("Up/Down", "move"), ("Enter", "choose"), ("Esc", "back")];
+pub const MENU_KEYS: [KeyHint; 3] = [("Enter", "choose"), ("Up/Down", "move"), ("Esc", "back")];
 const LEAST_SHEET_WIDTH: u16 = 36;
 const LOGO_ROWS: u16 = 3;
 /// With less room than this, descriptions that do not all fit beside their labels stand only under the rows.
@@ -24,7 +24,7 @@ const MOST_FOOTNOTE_ROWS: u16 = 3;
 
 /// For a dialog that has the window to itself.
 pub fn draw_page(canvas: &mut Canvas, dialog: &Dialog, keys: &[KeyHint]) {
-    let room = page(canvas.area(), u16::MAX);
+    let room = largest_page(canvas);
     let width = (rows_width(dialog) + FRAME_WIDTH + 2).max(USUAL.width).min(room.width);
     let contents = Contents::of(dialog, width - FRAME_WIDTH);
     let area = centred(room, width, contents.height().saturating_add(4).max(USUAL.height));
@@ -160,8 +160,12 @@ impl<'a> Contents<'a> {
         let lead = lead_width(dialog);
         draw_list(canvas, list, dialog, |canvas, place, row, is_selected| {
             let key = if has_keys(dialog) { format!("{}  ", row.key.unwrap_or(' ')) } else { String::new() };
+            // Some terminals cannot dim black text.
             let label = row.label.as_str();
-            canvas.line(place, vec![key.bold(), if row.is_faint && !is_selected { label.dim() } else { label.into() }]);
+            canvas.line(
+                place,
+                vec![key.bold(), if row.is_faint && !is_selected { label.dim().italic() } else { label.into() }],
+            );
             if self.detail_width > 0 {
                 let detail = row.detail.as_str();
                 canvas.line(right_of(place, lead - 2), if is_selected { detail.into() } else { detail.dim() });

@@ -1,7 +1,7 @@
 //! The game screen: the board, who plays, the results, and what happens now.
 
 use four_protocol::{Name, OfferKind, Status};
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::Rect;
 
 use super::board::{Mark, Picture, draw_board};
 use super::canvas::Canvas;
@@ -10,7 +10,7 @@ use super::footer::{Banner, draw_footer};
 use super::geometry::{rows_for, split_bottom, width_of};
 use super::help::draw_help;
 use super::invitation::draw_invitation;
-use super::layout::{FOOTER_ROWS, LEAST_WIDTH, Layout, TALLEST_PAGE, page};
+use super::layout::{FOOTER_ROWS, LEAST_WIDTH, Layout, largest_page, page};
 use super::panel::{LEAST_PANEL_COLUMNS, computer_and_level, draw_panel};
 use super::review::draw_review;
 use super::theme::{BAD, CAUTION, DISCS, NEUTRAL, NOTE, colour};
@@ -28,11 +28,7 @@ pub fn draw_game(canvas: &mut Canvas, game: &mut GameScreen) {
             draw_review(canvas, review, is_urgent.then_some(&status));
         }
         (Some(Overlay::Invitation), Some(invitation)) => {
-            let room = if status.answers.is_some() {
-                draw_status(canvas, game, &status)
-            } else {
-                page(canvas.area(), TALLEST_PAGE)
-            };
+            let room = if status.answers.is_some() { draw_status(canvas, game, &status) } else { largest_page(canvas) };
             let mut remarks = notes(game);
             if status.answers.is_none() {
                 remarks.insert(0, remark(game, &status, Vec::new()));
@@ -51,7 +47,7 @@ pub fn draw_game(canvas: &mut Canvas, game: &mut GameScreen) {
 
 /// Under a page that hides the board, so that a turn or an offer is still seen. Returns the room above it.
 fn draw_status(canvas: &mut Canvas, game: &GameScreen, status: &Banner) -> Rect {
-    let area = page(canvas.area().inner(Margin::new(0, u16::from(canvas.area().height >= 24))), TALLEST_PAGE);
+    let area = page(canvas);
     let width = area.width;
     let refusal = game.notice.as_ref().filter(|notice| notice.tone == Tone::Refusal).map_or("", |notice| &notice.text);
     let rows = match status.answers {

@@ -21,11 +21,9 @@ const GAP: u16 = 2;
 const CAPTION_ROWS: u16 = 4;
 /// In a narrower frame the board stands under the table.
 const LEAST_WIDTH_SIDE_BY_SIDE: u16 = 67;
-const TALLEST: u16 = 30;
 
 pub fn draw_history(canvas: &mut Canvas, dialog: &Dialog) {
-    let height = canvas.area().height;
-    let area = page(canvas.area(), if height >= 24 { (height - 2).min(TALLEST) } else { height });
+    let area = page(canvas);
     let mut keys = dialog.keys();
     keys.iter_mut().filter(|(key, _)| *key == "Enter").for_each(|(_, action)| *action = "review");
     let inside = canvas.frame(area, &dialog.title, &keys);

@@ -13,7 +13,7 @@ const WIDEST_PANEL: u16 = 36;
 /// Enough for a sentence and the keys, however small the board is.
 pub const LEAST_WIDTH: u16 = 64;
 const WIDEST_PAGE: u16 = 100;
-pub const TALLEST_PAGE: u16 = 34;
+const TALLEST_PAGE: u16 = 34;
 
 pub struct Layout {
     pub disc: &'static Disc,
@@ -44,7 +44,12 @@ impl Layout {
     }
 }
 
-/// The place of a frame that has `room` to itself, and would like `height` rows.
-pub fn page(room: Rect, height: u16) -> Rect {
-    centred(room.inner(Margin::new(1, 0)), WIDEST_PAGE, height)
+/// The most that a frame may take of the window.
+pub fn largest_page(canvas: &Canvas) -> Rect {
+    centred(canvas.area().inner(Margin::new(1, 0)), WIDEST_PAGE, TALLEST_PAGE)
+}
+
+/// The same with a free row above and below it, where the window can spare them.
+pub fn page(canvas: &Canvas) -> Rect {
+    largest_page(canvas).intersection(canvas.area().inner(Margin::new(0, u16::from(canvas.area().height >= 24))))
 }

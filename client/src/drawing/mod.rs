@@ -29,9 +29,7 @@ use crate::table_view::Mode;
 pub fn draw_dialog(canvas: &mut Canvas, dialog: &mut Dialog) {
     match &mut dialog.cover {
         Some(Cover::Menu(menu)) => dialog::draw_page(canvas, &menu.dialog, &dialog::MENU_KEYS),
-        Some(Cover::Help { page }) => {
-            help::draw_help(canvas, layout::page(canvas.area(), layout::TALLEST_PAGE), Mode::Network, page);
-        }
+        Some(Cover::Help { page }) => help::draw_help(canvas, layout::page(canvas), Mode::Network, page),
         None if dialog.rows.first().is_some_and(|row| row.past.is_some()) => history::draw_history(canvas, dialog),
         None => dialog::draw_page(canvas, dialog, &dialog.keys()),
     }

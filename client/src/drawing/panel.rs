@@ -92,7 +92,7 @@ fn draw_player(canvas: &mut Canvas, area: Rect, session: &Session, view: &TableV
     let rest = canvas.ends(area, vec![theme.badge(shown), name.bold(), you.dim()], score.to_string().bold());
 
     // Without a link, nothing is known of it.
-    let absence = table::absence(seat).filter(|_| view.mode == Mode::Network && session.is_connected());
+    let absence = if view.mode == Mode::Network && session.is_connected() { table::absence(seat) } else { None };
     let clock = clock(canvas, session, view, player);
     let rest = right_of(rest, if clock.is_some() { INDENT - 1 } else { INDENT });
     let remark = match absence {
@@ -126,13 +126,13 @@ fn clock(canvas: &Canvas, session: &Session, view: &TableView, player: Player) -
 /// Returns the rows that are left.
 fn draw_figures(canvas: &mut Canvas, area: Rect, game: &GameScreen, view: &TableView) -> Rect {
     let state = &view.state;
-    let mut figures = vec![
-        ("Moves this round", state.moves.len() as u64),
-        ("Draws", state.draws),
-        ("Total moves", state.total_moves),
-    ];
-    if area.width < 18 {
-        figures.remove(0);
+    let mut figures = vec![("Draws", state.draws.to_string()), ("Total moves", state.total_moves.to_string())];
+    if area.width >= 19 {
+        figures.insert(0, ("Moves this round", state.moves.len().to_string()));
+    }
+    // In a narrow panel the last figure stands under its label.
+    if let Some((label, total)) = figures.pop_if(|(label, total)| width_of(label) + width_of(total) >= area.width) {
+        figures.extend([(label, String::new()), ("", total)]);
     }
     let mut lines: Vec<String> = Vec::new();
     for fact in facts(game, view) {
@@ -144,10 +144,7 @@ fn draw_figures(canvas: &mut Canvas, area: Rect, game: &GameScreen, view: &Table
     lines.truncate(area.height.saturating_sub(1).max(1).into());
     let rest = lines.into_iter().fold(area, |rest, line| canvas.line(rest, line.dim()));
     figures.drain(..figures.len().saturating_sub(rest.height.into()));
-    figures.into_iter().fold(rest, |rest, (label, figure)| match format!("{label} {figure}") {
-        both if width_of(&both) > rest.width => canvas.paragraph(rest, &both, Style::new().dim()),
-        _ => canvas.ends(rest, label.dim(), figure.to_string().dim()),
-    })
+    figures.into_iter().fold(rest, |rest, (label, figure)| canvas.ends(rest, label.dim(), figure.dim()))
 }
 
 fn facts(game: &GameScreen, view: &TableView) -> Vec<String> {
@@ -159,12 +156,13 @@ fn facts(game: &GameScreen, view: &TableView) -> Vec<String> {
         round if is_named => format!("Round {round} at {}", state.table),
         round => format!("Round {round}"),
     };
+    // Only the host's owner is shown it.
     let code = game.invitation.as_ref().and_then(|invitation| invitation.code.as_ref());
     let facts = [
         Some(round),
         state.match_score.as_ref().map(|score| format!("Best of {}", score.best_of)),
         state.clock.map(|clock| format!("Clock {}", clock.control)),
-        code.filter(|_| session.guests.is_some()).map(|code| format!("Code {code}")),
+        session.guests.and(code).map(|code| format!("Code {code}")),
         (state.watchers > 0).then(|| format!("{} watching", state.watchers)),
         (!state.hints).then(|| "No hints".into()),
     ];

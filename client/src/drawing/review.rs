@@ -16,9 +16,6 @@ use crate::full_screen::{ReviewScreen, Spot};
 use crate::text::coach;
 use crate::text::grammar::count;
 
-/// Its label, its line, and a row for each player.
-const LEAST_GRAPH_ROWS: u16 = 4;
-const MOST_GRAPH_ROWS: u16 = 8;
 /// With the gap beside the board. Sentences need more than a game's names and figures.
 const LEAST_PANEL_COLUMNS: u16 = 19;
 /// For the coach's words, under the smallest board or one that leaves them no room beside it.
@@ -167,8 +164,10 @@ fn draw_panel(canvas: &mut Canvas, area: Rect, study: &Study, paragraphs: &[Stri
             rest = below(canvas.paragraph(rest, paragraph, style), 1);
         }
     }
-    if study.lesson.is_some() && rest.height >= LEAST_GRAPH_ROWS {
-        let rows = if area.height >= 26 && rest.height >= MOST_GRAPH_ROWS { MOST_GRAPH_ROWS } else { LEAST_GRAPH_ROWS };
+    let graph_rows: &[u16] = if area.height >= 26 { &[8, 4, 2] } else { &[4, 2] };
+    if study.lesson.is_some()
+        && let Some(&rows) = graph_rows.iter().find(|&&rows| rows <= rest.height)
+    {
         draw_graph(canvas, split_bottom(rest, rows).1, study);
     }
 }
@@ -196,31 +195,31 @@ fn draw_moments(canvas: &mut Canvas, area: Rect, study: &Study, most_rows: u16) 
     }
 }
 
-/// Who would win with perfect play after each move: the first colour above the line, and the second below it. Where
-/// the moves do not all fit, it has those around the one that is shown.
+/// Who would win with perfect play after each move: the first colour above the line, and the second below it, or both
+/// in a single row. Where the moves do not all fit, it has those around the one that is shown.
 fn draw_graph(canvas: &mut Canvas, area: Rect, study: &Study) {
     let theme = canvas.theme;
     let plot = canvas.line(area, "Who would win".dim());
     let (moves, width) = (study.round.moves.len(), usize::from(plot.width));
     let plotted = moves.min(width);
     let skipped = study.moves_in_round().saturating_sub(width / 2).min(moves - plotted);
+    let number_at = |place: usize| skipped + 1 + place * plotted / width;
     let line = plot.y + plot.height / 2;
     for (place, column) in plot.columns().enumerate() {
-        let number = skipped + 1 + place * plotted / width;
-        let is_last_of_move = (place + 1) * plotted / width > place * plotted / width;
+        let number = number_at(place);
+        let is_shown = number == study.moves_in_round() && number_at(place + 1) > number;
         let leader = study.leader_after(number).flatten().map(|leader| colour(leader, study.round.swapped));
         for y in column.top()..column.bottom() {
             let half = if y < line { Player::ONE } else { Player::TWO };
-            let (symbol, style) = match leader {
-                _ if y == line && is_last_of_move && number == study.moves_in_round() => {
-                    ('◆', theme.style(LIGHT, HOLE))
-                }
-                _ if y == line => ('─', theme.style(MUTED, HOLE)),
-                Some(colour) if colour == half && theme.has_colour() => (' ', theme.style(HOLE, DISCS[colour.index()])),
-                Some(colour) if colour == half => (disc(colour), Style::new()),
-                _ => (' ', theme.style(MUTED, HOLE)),
+            let filled = leader.filter(|&colour| plot.height == 1 || (y != line && colour == half));
+            let paper = filled.map_or(HOLE, |colour| DISCS[colour.index()]);
+            let (symbol, ink) = match filled {
+                _ if y == line && is_shown => ('◆', if filled.is_some() { HOLE } else { LIGHT }),
+                Some(colour) if !theme.has_colour() => (disc(colour), HOLE),
+                None if y == line => ('─', MUTED),
+                _ => (' ', MUTED),
             };
-            canvas.put(column.x, y, symbol, style);
+            canvas.put(column.x, y, symbol, theme.style(ink, paper));
         }
     }
 }

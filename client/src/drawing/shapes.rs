@@ -50,6 +50,7 @@ const USUAL: Disc = Disc {
     pitch: 7,
     rim: 1,
 };
+/// For fonts without the eighth blocks, and without colour.
 #[rustfmt::skip]
 const IN_HALVES: Disc = Disc {
     shape: &[
@@ -82,6 +83,7 @@ const SMALL: Disc = Disc {
     pitch: 5,
     rim: 0,
 };
+/// Three characters cannot be round, so this is only for where the others do not fit.
 #[rustfmt::skip]
 const NARROW: Disc = Disc {
     shape: &[

@@ -7,7 +7,7 @@ use four_protocol::Player;
 use ratatui::style::{Color, Style};
 use ratatui::text::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colours {
     None,
     Sixteen,
@@ -15,7 +15,7 @@ pub enum Colours {
     True,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Glyphs {
     Ascii,
     /// Those of code page 437, which the Linux console and the classic Windows console have.
@@ -23,7 +23,7 @@ pub enum Glyphs {
     Full,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Theme {
     pub colours: Colours,
     pub glyphs: Glyphs,
@@ -33,7 +33,7 @@ pub struct Theme {
 
 /// One colour, in true colour, in the 256 palette, and in the 16.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ink(pub u32, u8, Color);
+pub struct Ink(u32, u8, Color);
 
 pub const BOARD: Ink = Ink(0x1f54c4, 26, Color::Blue);
 pub const AIMED_BOARD: Ink = Ink(0x4580f0, 33, Color::Blue);

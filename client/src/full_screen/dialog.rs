@@ -95,7 +95,7 @@ impl Dialog {
         let mut keys = match self.entry {
             Some(_) => vec![("Enter", "done")],
             None if self.rows.is_empty() => Vec::new(),
-            None => vec![("Up/Down", "move"), ("Enter", "choose")],
+            None => vec![("Enter", "choose"), ("Up/Down", "move")],
         };
         keys.push(("Tab", "menu"));
         keys.extend((!self.is_outermost).then_some(("Esc", "back")));

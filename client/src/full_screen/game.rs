@@ -235,7 +235,10 @@ impl GameScreen {
         }
         match next {
             Next::Nothing => {}
-            Next::Confirm => self.held.refused(),
+            Next::Confirm => {
+                self.held.refused();
+                self.notice = None;
+            }
             Next::Say(news) => {
                 self.held.refused();
                 self.tell(vec![news]);

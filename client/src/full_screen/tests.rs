@@ -296,6 +296,13 @@ fn tab_opens_a_menu_over_a_list_or_a_prompt_and_leaves_it_as_it_was() {
 }
 
 #[test]
+fn a_question_does_not_stand_beside_older_news() {
+    let mut desk = Desk::new(Mode::Network, state("4"));
+    assert!(desk.hear(state("44")).game.notice.is_some());
+    assert!(desk.press(Key::Char('x')).game.notice.is_none() && desk.game.session.confirmation.is_some());
+}
+
+#[test]
 fn esc_in_a_second_menu_leads_back_to_the_first() {
     let mut desk = Desk::new(Mode::Network, state("4"));
     desk.press(Key::Tab).press(Key::End).press(Key::Enter).press(Key::Esc);

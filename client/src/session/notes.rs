@@ -77,7 +77,8 @@ impl Session {
     fn how_to(&self, command: &Command) -> String {
         match (self.detail, command.key, command.words.first()) {
             (Detail::Spoken, _, Some(word)) => format!("type {word}"),
-            (_, Some(key), _) => format!("press {key}"),
+            // The key stays on the line of its verb.
+            (_, Some(key), _) => format!("press\u{a0}{key}"),
             _ => format!("choose \"{}\" in the menu", command.name),
         }
     }
