@@ -32,6 +32,7 @@ fn waits() {
     report("all seven columns", time_each(&every, |engine, board| engine.columns(board, &never)));
     report("lesson", time_each(&rounds, |engine, board| engine.lesson(&common::ann_against_bob(board), &never)));
     report("try", time_each(&sample, |engine, board| engine.judge_try(board, &never)));
+    report("try on the study board", sample.iter().map(time_try_after_analysis).collect());
     report("hint", time_each(&sample, |engine, board| engine.hint(board, &never)));
     report("exact analysis", time_each(&sample, |engine, board| engine.analysis(board, &never)));
     report("perfect move", time_each(&sample, |engine, board| engine.choose(board, common::level(5), 0, &never)));
@@ -47,6 +48,17 @@ fn time_each<T>(boards: &[Board], ask: impl Fn(&mut Engine, &Board) -> Result<T,
         start.elapsed()
     };
     boards.iter().map(time).collect()
+}
+
+/// The study board has a position analysed as soon as it shows it, so a try there finds that work in the table.
+fn time_try_after_analysis(board: &Board) -> Duration {
+    let (mut engine, never) = (Engine::new(Settings::default()), Cancel::default());
+    let mut shown = board.clone();
+    shown.undo();
+    engine.analysis(&shown, &never).expect("nothing cancels it");
+    let start = Instant::now();
+    engine.judge_try(board, &never).expect("nothing cancels it");
+    start.elapsed()
 }
 
 /// From the call of `cancel` until the search has returned, at moments spread over its first 50 ms.

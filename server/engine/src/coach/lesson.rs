@@ -1,16 +1,16 @@
 //! Picks the moments of a round, and the order to show them in.
 
-use four_protocol::{Lesson, Moment, MomentKind, Player, Reason as Ending, Verdict};
+use four_protocol::{Lesson, Moment, MomentKind, Player, Reason, Verdict};
 use four_rules::{Board, Outcome};
 
+use super::Played;
 use super::job::{Aim, Job, SOON};
-use super::moment::mistake;
-use super::praise::praise;
+use super::mistake::{Mistake, explain};
+use super::moment;
 use super::puzzle::pose;
-use super::reason::{Reason, explain};
-use super::story::{Played, story};
 use crate::cancel::Cancelled;
-use crate::solver::Solver;
+use crate::position::Position;
+use crate::solver::{Solver, opposite};
 
 const MOST_LEADING: usize = 3;
 /// A move that lets the opponent force a four within this many discs is marked, whatever the verdict.
@@ -23,7 +23,7 @@ pub struct Round {
     pub board: Board,
     pub names: [String; 2],
     /// Who resigned or ran out of time. It counts only if the board shows no end.
-    pub forfeit: Option<(Player, Ending)>,
+    pub forfeit: Option<(Player, Reason)>,
     /// The side that the computer had, which gets no praise.
     pub computer: Option<Player>,
 }
@@ -35,10 +35,10 @@ impl Round {
     }
 
     /// How it ended, and who won.
-    fn result(&self) -> (Option<Ending>, Option<Player>) {
+    fn result(&self) -> (Option<Reason>, Option<Player>) {
         match (self.board.outcome(), self.forfeit) {
-            (Some(Outcome::Won(winner)), _) => (Some(Ending::Line), Some(winner)),
-            (Some(Outcome::Drawn), _) => (Some(Ending::Full), None),
+            (Some(Outcome::Won(winner)), _) => (Some(Reason::Line), Some(winner)),
+            (Some(Outcome::Drawn), _) => (Some(Reason::Full), None),
             (None, Some((loser, ending))) => (Some(ending), Some(loser.other())),
             (None, None) => (None, None),
         }
@@ -70,7 +70,7 @@ pub fn lesson(solver: &mut Solver, round: &Round) -> Result<Lesson, Cancelled> {
         None => last_visible_turn(&marked),
     };
     let praise = match winner {
-        Some(winner) if round.computer != Some(winner) => praise(board, &story, winner, names),
+        Some(winner) if round.computer != Some(winner) => moment::praise(board, &story, winner, names),
         _ => None,
     };
 
@@ -97,6 +97,21 @@ pub fn lesson(solver: &mut Solver, round: &Round) -> Result<Lesson, Cancelled> {
     Ok(lesson)
 }
 
+/// The moves in the order played. They are solved from the last, so that each search finds what followed it in the table.
+fn story(solver: &mut Solver, board: &Board) -> Result<Vec<Played>, Cancelled> {
+    let mut story = Vec::new();
+    let mut earlier = board.clone();
+    let mut achieved = opposite(solver.verdict(board.into())?);
+    while let Some(column) = earlier.undo() {
+        let position = Position::from(&earlier);
+        let available = if achieved == Verdict::Win { achieved } else { solver.verdict(position)? };
+        story.push(Played { position, column, available, achieved });
+        achieved = opposite(available);
+    }
+    story.reverse();
+    Ok(story)
+}
+
 /// The number of the loser's last move that turned the verdict to a loss, or that lost soon when it need not have.
 ///
 /// Where that is a far-off mistake or there is none, a later move that made a near loss quicker teaches more.
@@ -120,7 +135,7 @@ fn last_giveaway(solver: &mut Solver, story: &[Played], loser: Player) -> Result
 /// Whether no line on the board shows what was wrong with a mistake.
 fn is_far_off(solver: &mut Solver, played: Played) -> Result<bool, Cancelled> {
     let job = Job::of(solver, played.position)?;
-    Ok(matches!(explain(solver, played, &job.columns)?.reason, Reason::Centre(_) | Reason::Deep))
+    Ok(matches!(explain(solver, played, &job.columns)?.mistake, Mistake::Centre(_) | Mistake::Deep))
 }
 
 /// The `giveaway`, every move that changed the verdict, and every blunder, in the order played.
@@ -134,7 +149,7 @@ fn mark(
     for &played in story.iter().rev() {
         if played.changed_the_verdict() || Some(played.number()) == giveaway || is_blunder(solver, played)? {
             let job = Job::of(solver, played.position)?;
-            let moment = mistake(solver, played, &job, names)?;
+            let moment = moment::of_mistake(solver, played, &job, names)?;
             marked.push(Marked { played, job, moment });
         }
     }
@@ -185,9 +200,9 @@ fn summary(round: &Round, leader: Option<Player>, key: Option<Played>) -> String
     let result = match (ending, winner) {
         (None, _) => "The round is not over yet.".into(),
         (_, None) => "It was a draw.".into(),
-        (Some(Ending::Line), Some(winner)) => format!("{} won.", name(winner)),
+        (Some(Reason::Line), Some(winner)) => format!("{} won.", name(winner)),
         (Some(ending), Some(winner)) => {
-            let gave_up = if ending == Ending::Time { "ran out of time" } else { "resigned" };
+            let gave_up = if ending == Reason::Time { "ran out of time" } else { "resigned" };
             let chance = match leader {
                 Some(leader) if leader == winner => "",
                 Some(_) => ", but could still have won",

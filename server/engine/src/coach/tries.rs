@@ -3,10 +3,10 @@
 use four_protocol::{TriedMove, Verdict};
 use four_rules::{Board, Outcome, bits};
 
+use super::Played;
 use super::job::{FOLLOWABLE, Job};
+use super::mistake::{Mistake, explain};
 use super::patterns::{Shape, Trap, lines_through};
-use super::reason::{Reason, explain};
-use super::story::Played;
 use super::values::{self, Resistance};
 use super::words::{describe_spot, name_columns};
 use crate::cancel::Cancelled;
@@ -34,8 +34,8 @@ pub fn judge_try(solver: &mut Solver, board: &Board) -> Result<Option<TriedMove>
         let explanation = explain(solver, played, &job.columns)?;
         // The coach plays what its sentence says that it can.
         tried.answer = explanation.punishment.columns.first().copied();
-        let text = format!("{} {}", correct(&explanation.reason), worth(solver, played)?);
-        (text, explanation.reason.cells())
+        let text = format!("{} {}", correct(&explanation.mistake), worth(solver, played)?);
+        (text, explanation.mistake.cells())
     } else if let Some(remark) = finish(played) {
         remark
     } else {
@@ -125,29 +125,29 @@ fn worth(solver: &mut Solver, played: Played) -> Result<String, Cancelled> {
 }
 
 /// Says what is wrong with a try. Where it can, it leaves the right column for the learner to find.
-fn correct(reason: &Reason) -> String {
-    match reason {
-        Reason::MissedFour(lines) if lines.only_diagonal => {
+fn correct(mistake: &Mistake) -> String {
+    match mistake {
+        Mistake::MissedFour(lines) if lines.only_diagonal => {
             "Look along the diagonals: you could have made four right away.".into()
         }
-        Reason::MissedFour(_) => "Look again: you could have made four right away.".into(),
-        Reason::MissedBlock { gaps, .. } => {
+        Mistake::MissedFour(_) => "Look again: you could have made four right away.".into(),
+        Mistake::MissedBlock { gaps, .. } => {
             format!("You did not block, so the coach can make four in {}.", name_columns(*gaps))
         }
-        Reason::LandingSpace(_) => "Careful: the coach can land on top of your disc and make four.".into(),
-        Reason::MissedDoubleThreat(_) => "Look again: you had a move that makes two winning spots at once.".into(),
-        Reason::AllowedDoubleThreat(trap) => {
+        Mistake::LandingSpace(_) => "Careful: the coach can land on top of your disc and make four.".into(),
+        Mistake::MissedDoubleThreat(_) => "Look again: you had a move that makes two winning spots at once.".into(),
+        Mistake::AllowedDoubleThreat(trap) => {
             format!("Careful: column {} gives the coach two winning spots, and you cannot stop both.", trap.column)
         }
-        Reason::MissedWin(line) => format!("Look again: another column {}.", line.value(Verdict::Win)),
-        Reason::AllowedWin(line) => {
+        Mistake::MissedWin(line) => format!("Look again: another column {}.", line.value(Verdict::Win)),
+        Mistake::AllowedWin(line) => {
             format!("Careful: the coach has a trap that starts in {}.", name_columns(line.start))
         }
-        Reason::MissedWaitingWin(_) => "Look again: you could have made the coach run out of safe moves.".into(),
-        Reason::NoSafeMoves { spot, .. } => {
+        Mistake::MissedWaitingWin(_) => "Look again: you could have made the coach run out of safe moves.".into(),
+        Mistake::NoSafeMoves { spot, .. } => {
             format!("You will run out of safe moves. {}", describe_spot(*spot, "The coach", "you"))
         }
-        Reason::Centre(_) => "Try nearer the middle, where your disc has the most ways to make four.".into(),
-        Reason::Deep => "There is a better column, though the reason lies far ahead.".into(),
+        Mistake::Centre(_) => "Try nearer the middle, where your disc has the most ways to make four.".into(),
+        Mistake::Deep => "There is a better column, though the reason lies far ahead.".into(),
     }
 }

@@ -4,8 +4,8 @@ use std::fmt::Display;
 
 use four_rules::bits;
 
+use super::mistake::Spot;
 use super::patterns::columns_of;
-use super::reason::Spot;
 
 /// "3", "3 or 5", "2, 3 or 5".
 pub fn list(items: &[impl Display], conjunction: &str) -> String {

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicU64;
 
 use memmap2::{MmapMut, MmapRaw};
 
-use super::node::Node;
+use super::Node;
 
 /// Two slots of the table, which share a cache line.
 pub type Bucket = [AtomicU64; 2];

@@ -7,8 +7,8 @@ use std::hint::select_unpredictable;
 use four_protocol::{COLUMNS, ROWS};
 use four_rules::bits::STRIDE;
 
+use super::Node;
 use super::lanes::LANES;
-use super::node::Node;
 use super::pairing::Pairing;
 use crate::position::{ABOVE_BOARD, ODD_ROWS, completions, under};
 

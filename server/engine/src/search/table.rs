@@ -78,7 +78,7 @@ impl Table {
 
     /// What the table holds on a position, and about how many nodes the longest search of it took.
     pub fn proven(&self, position: Position) -> (Bounds, u64) {
-        let slot = self.slots().part(position.discs()).place(hash(position.key())).slot();
+        let slot = self.slots().part(position.discs()).probe(hash(position.key())).slot();
         (slot.bounds(), 1 << slot.work())
     }
 
@@ -125,19 +125,19 @@ pub struct Part<'a>(&'a [Bucket]);
 
 impl<'a> Part<'a> {
     #[inline(always)]
-    pub fn place(self, hash: u64) -> Place<'a> {
-        Place { bucket: &self.0[((u128::from(hash) * self.0.len() as u128) >> 64) as usize], hash }
+    pub fn probe(self, hash: u64) -> Probe<'a> {
+        Probe { bucket: &self.0[((u128::from(hash) * self.0.len() as u128) >> 64) as usize], hash }
     }
 }
 
 /// Where one position belongs in the table.
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub struct Probe<'a> {
     bucket: &'a Bucket,
     hash: u64,
 }
 
-impl Place<'_> {
+impl Probe<'_> {
     #[inline(always)]
     pub fn prefetch(self) {
         cpu::prefetch(self.bucket);
@@ -185,26 +185,26 @@ mod tests {
     #[test]
     fn bounds_on_one_position_add_up() {
         let table = Table::new(1);
-        let place = table.slots().early.place(hash(12345));
-        assert_eq!(place.bounds(), Bounds::UNKNOWN);
-        place.record(Bounds::proven(-3, true), 1);
-        place.record(Bounds::proven(5, false), 1);
-        assert_eq!(place.bounds(), Bounds { lower: -3, upper: 4 });
+        let probe = table.slots().early.probe(hash(12345));
+        assert_eq!(probe.bounds(), Bounds::UNKNOWN);
+        probe.record(Bounds::proven(-3, true), 1);
+        probe.record(Bounds::proven(5, false), 1);
+        assert_eq!(probe.bounds(), Bounds { lower: -3, upper: 4 });
     }
 
     #[test]
     fn a_flood_of_cheap_entries_neither_evicts_a_costly_one_nor_answers_for_others() {
         let (table, mut chance) = (Table::new(1), fastrand::Rng::with_seed(1));
-        let place = |key| table.slots().early.place(hash(key));
-        place(1).record(Bounds::proven(7, true), 1000);
+        let probe = |key| table.slots().early.probe(hash(key));
+        probe(1).record(Bounds::proven(7, true), 1000);
         for _ in 0..1_000_000 {
             let key = chance.u64(2..1 << KEY_BITS);
-            assert_eq!(place(key).bounds(), Bounds::UNKNOWN);
-            place(key).record(Bounds::proven(1, true), 10);
-            assert_eq!(place(key).bounds().lower, 1);
-            assert_eq!(place(key ^ 1 << chance.u32(..KEY_BITS)).bounds(), Bounds::UNKNOWN);
+            assert_eq!(probe(key).bounds(), Bounds::UNKNOWN);
+            probe(key).record(Bounds::proven(1, true), 10);
+            assert_eq!(probe(key).bounds().lower, 1);
+            assert_eq!(probe(key ^ 1 << chance.u32(..KEY_BITS)).bounds(), Bounds::UNKNOWN);
         }
-        assert_eq!(place(1).bounds().lower, 7);
+        assert_eq!(probe(1).bounds().lower, 7);
     }
 
     #[test]
@@ -213,8 +213,8 @@ mod tests {
         cancelled.cancel();
         assert!(table.slots_for_search(&cancelled).is_err());
         // The hash 0 belongs in the first bucket, which setting up writes to.
-        table.slots_for_search(&never).unwrap().late.place(0).record(Bounds::proven(7, true), 1);
-        assert_eq!(table.slots_for_search(&never).unwrap().late.place(0).bounds().lower, 7);
+        table.slots_for_search(&never).unwrap().late.probe(0).record(Bounds::proven(7, true), 1);
+        assert_eq!(table.slots_for_search(&never).unwrap().late.probe(0).bounds().lower, 7);
     }
 
     #[test]

@@ -2,10 +2,10 @@
 
 use four_protocol::{Column, MomentKind, Tip, Verdict};
 
+use super::Played;
 use super::job::{FOLLOWABLE, SOON};
 use super::line::{Line, quickest_win, waiting_win};
 use super::patterns::{Lines, Trap, double_threat, lines_through};
-use super::story::Played;
 use crate::cancel::Cancelled;
 use crate::position::Position;
 use crate::solver::Solver;
@@ -25,7 +25,7 @@ pub struct Spot {
     pub alone: bool,
 }
 
-pub enum Reason {
+pub enum Mistake {
     /// The player could have completed these.
     MissedFour(Lines),
     /// `gaps` complete the opponent's `lines`.
@@ -50,7 +50,7 @@ pub enum Reason {
     Deep,
 }
 
-impl Reason {
+impl Mistake {
     /// A reason that lies at most two of a player's discs ahead.
     fn at_a_glance(played: Played) -> Option<Self> {
         let position = played.position;
@@ -78,7 +78,7 @@ impl Reason {
         let applies = played.position.discs() < OPENING_DISCS
             && better.contains(&Column::CENTRE)
             && better.iter().all(|&column| distance(column) < distance(played.column));
-        played.position.landing(Column::CENTRE).filter(|_| applies).map(Self::Centre)
+        if applies { played.position.landing(Column::CENTRE).map(Self::Centre) } else { None }
     }
 
     pub fn kind(&self) -> MomentKind {
@@ -121,7 +121,7 @@ impl Reason {
 }
 
 pub struct Explanation {
-    pub reason: Reason,
+    pub mistake: Mistake,
     /// How the opponent wins after the move. Empty where they do not, or where that is too far off to show.
     pub punishment: Line,
 }
@@ -131,31 +131,31 @@ pub fn explain(solver: &mut Solver, played: Played, better: &[Column]) -> Result
     let next = played.next();
     let loses = played.achieved == Verdict::Loss;
     let quick = if loses { quickest_win(solver, next, SOON)? } else { None };
-    let unpunished = |reason| Explanation { reason, punishment: Line::default() };
+    let unpunished = |mistake| Explanation { mistake, punishment: Line::default() };
 
-    if let Some(reason) = Reason::at_a_glance(played) {
-        let punishment = match reason {
+    if let Some(mistake) = Mistake::at_a_glance(played) {
+        let punishment = match mistake {
             // The move may have opened another four as well, of which the sentence does not speak.
-            Reason::MissedBlock { gaps, .. } => Line::at_once(next, gaps),
+            Mistake::MissedBlock { gaps, .. } => Line::at_once(next, gaps),
             _ => quick.unwrap_or_default(),
         };
-        return Ok(Explanation { reason, punishment });
+        return Ok(Explanation { mistake, punishment });
     }
     if let Some(line) = quick {
         return Ok(punished_by(line, next));
     }
     let could_win = played.available == Verdict::Win;
     if could_win && let Some(line) = quickest_win(solver, played.position, SOON)? {
-        return Ok(unpunished(Reason::MissedWin(line)));
+        return Ok(unpunished(Mistake::MissedWin(line)));
     }
     if loses && let Some(line) = slow_win(solver, next)? {
         return Ok(punished_by(line, next));
     }
     if could_win && let Some(line) = slow_win(solver, played.position)? {
         let waits = line.loser_runs_out_of_safe_moves();
-        return Ok(unpunished(if waits { Reason::MissedWaitingWin(line) } else { Reason::MissedWin(line) }));
+        return Ok(unpunished(if waits { Mistake::MissedWaitingWin(line) } else { Mistake::MissedWin(line) }));
     }
-    Ok(unpunished(Reason::centre(played, better).unwrap_or(Reason::Deep)))
+    Ok(unpunished(Mistake::centre(played, better).unwrap_or(Mistake::Deep)))
 }
 
 /// A win that is not soon but can still be taught: it is short enough to follow, or the loser runs out of safe moves.
@@ -170,13 +170,13 @@ fn slow_win(solver: &mut Solver, position: Position) -> Result<Option<Line>, Can
 
 /// `line` starts at `position`.
 fn punished_by(line: Line, position: Position) -> Explanation {
-    let reason = if line.loser_runs_out_of_safe_moves() {
+    let mistake = if line.loser_runs_out_of_safe_moves() {
         let standing = line.finish & position.mover_threats() != 0;
         let alone = line.trap.is_some_and(|trap| trap.gaps == line.finish);
         let cells = if standing { lines_through(position.mover, line.finish).cells } else { line.four };
-        Reason::NoSafeMoves { spot: Spot { cell: line.finish, standing, alone }, cells }
+        Mistake::NoSafeMoves { spot: Spot { cell: line.finish, standing, alone }, cells }
     } else {
-        Reason::AllowedWin(line.clone())
+        Mistake::AllowedWin(line.clone())
     };
-    Explanation { reason, punishment: line }
+    Explanation { mistake, punishment: line }
 }
