@@ -11,7 +11,7 @@ export CARGO_TARGET_DIR=$build
 # shellcheck disable=SC2034 # The scripts that source this use them.
 {
   mingw_package=x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32
-  page_packages=(npm:npm script:bsdutils "${CHROMIUM:-chromium}:chromium")
+  page_packages=(npm:npm script:bsdutils "${CHROMIUM:-chromium-headless-shell}:chromium-headless-shell")
 }
 
 fail() {

@@ -17,7 +17,9 @@ export const STOPPABLE = { ...PHONE, hasFakeClock: true };
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const MAIN_BUTTON = "#ways .primary";
 
-const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
+// The headless shell draws no browser around the page, which saves a third of the tests' time.
+const folders = process.env.PATH.split(delimiter);
+const onPath = ["chromium-headless-shell", "chromium"].flatMap((name) => folders.map((folder) => join(folder, name)));
 const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
 assert.ok(executablePath, "Put chromium on PATH, or set CHROMIUM.");
 const browser = await chromium.launch({
