@@ -6,7 +6,6 @@ use std::str::FromStr;
 use serde::de::{self, Deserializer};
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::board::Player;
 use crate::coach::Verdict;
 use crate::text::Name;
 
@@ -192,11 +191,6 @@ impl Computer {
             Verdict::Loss => self.strength.0.saturating_sub(step),
         };
         Self { strength: hundredths.into(), ..self }
-    }
-
-    /// The side that has such a name. A history keeps no more of the computer than that.
-    pub fn side_among(names: [&Name; 2]) -> Option<Player> {
-        Player::all().find(|side| names[side.index()].starts_with("Computer ("))
     }
 
     /// "Computer (Club)". At auto it shows where the player stands: "Computer (Auto 2.3)".

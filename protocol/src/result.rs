@@ -58,6 +58,9 @@ pub struct FinishedRound {
     /// Player 1, then Player 2.
     pub people: [PersonId; 2],
     pub names: [Name; 2],
+    /// The side that the computer had. A name says nothing about that, since a person can have any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub computer: Option<Player>,
     pub winner: Option<Player>,
     pub reason: Reason,
     /// Those that led to the result.

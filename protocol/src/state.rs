@@ -179,6 +179,11 @@ impl State {
         self.players[player.index()].as_ref()
     }
 
+    /// The side that the computer has.
+    pub fn computer(&self) -> Option<Player> {
+        Player::all().find(|&side| self.seat(side).is_some_and(|seat| seat.computer.is_some()))
+    }
+
     pub fn is_over(&self) -> bool {
         matches!(self.status, Status::Won | Status::Drawn)
     }
@@ -229,6 +234,7 @@ impl State {
             you: self.you?,
             people: [one.id?, two.id?],
             names: [one.name.clone(), two.name.clone()],
+            computer: self.computer(),
             winner: result.winner,
             reason: result.reason,
             moves: self.moves.clone(),

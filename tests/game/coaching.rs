@@ -1,5 +1,7 @@
 //! Reviews, tries, practice and the computer, as a learner meets them.
 
+use std::path::Path;
+
 use four_engine::{Cancel, Engine, Settings};
 use four_protocol::Moves;
 use four_rules::Board;
@@ -134,6 +136,42 @@ fn puzzles_come_from_own_mistakes_and_a_missed_one_comes_back() {
         &later,
         &["Puzzle 4 of 10, 0 right.\nYou missed this one before", "Moves: 756544336366.", "That holds out."],
     );
+}
+
+#[test]
+fn a_namesakes_mistake_is_no_puzzle_and_ones_own_is_one_under_a_new_name() {
+    let host = Host::new();
+    let (losers, winners) = (scratch(), scratch());
+    output_of(losers.path(), &[], "name\nSam\n");
+    let mut loser = Lines::start(losers.path(), &["join", &host.address]);
+    loser.hears("Waiting for an opponent");
+    let mut winner = Lines::start(winners.path(), &["join", &host.address, "--name", "Sam"]);
+    loser.hears("has joined");
+    play_in_lines(&mut loser, &mut winner, LOST);
+
+    let set = output_of(winners.path(), &["practice", "--name", "Sam"], "");
+    assert!(set.contains("Puzzle 1 of 10") && !set.contains("Move 13 of your round"), "{set}");
+    drop(loser);
+    assert_says(&output_of(losers.path(), &[], "name\nSamuel\npractice\n"), &["Move 13 of your round"]);
+}
+
+#[test]
+fn a_review_knows_the_computer_by_its_seat_and_not_by_its_name() {
+    let data = scratch();
+    output_of(data.path(), &["local", "--name", "Computer (Club)"], script("45434454413533522"));
+    assert_says(&output_of(data.path(), &["review"], ""), &["Well done!"]);
+
+    output_of(data.path(), &["play", "--name", "Computer (Club)", "--level", "3"], "resign\nyes\nnew\n");
+    let computers = |data: &Path| {
+        let rounds: Vec<Value> = serde_json::from_str(&output_of(data, &["history", "--json"], "")).unwrap();
+        Value::from_iter(rounds.iter().map(|round| round["computer"].clone()))
+    };
+    assert_eq!(computers(data.path()), json!([null, 2]));
+
+    // The host says so too, when it hands out a round.
+    std::fs::remove_file(data.path().join("client/rounds.jsonl")).unwrap();
+    output_of(data.path(), &["play", "--name", "Computer (Club)", "--level", "3"], "");
+    assert!(computers(data.path()).as_array().unwrap().contains(&json!(2)));
 }
 
 #[test]

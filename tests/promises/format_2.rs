@@ -226,6 +226,9 @@ fn solo_games_go_on_under_the_saved_names_and_level() {
     today().pipe(data, &["play"], "resign,yes");
     let computer = json!({"round": 2, "players": ["Zoë", "Computer (Club)"], "moves": "34", "winner": 2});
     assert_holds(&latest_round(data), &computer, "against the computer");
+    let history = today().history(data);
+    let against_it = history.as_array().unwrap().iter().filter(|round| round["computer"] == 2);
+    assert_eq!(Vec::from_iter(against_it.map(|round| &round["round"])), [1, 2]);
 }
 
 #[test]

@@ -31,7 +31,7 @@ impl Round {
             names: table::names(state),
             forfeit: state.result.and_then(|RoundResult { winner, reason, .. }| Self::forfeit(winner, reason)),
             learner: state.you,
-            computer: Player::all().find(|&side| state.seat(side).is_some_and(|seat| seat.computer.is_some())),
+            computer: state.computer(),
             swapped: state.swapped,
         }
     }

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use four_engine::Question;
-use four_protocol::{Lesson, MomentKind, Moves, Name, Player, Puzzle, Reply};
+use four_protocol::{Lesson, MomentKind, Moves, Name, PersonId, Player, Puzzle, Reply};
 use four_rules::{Board, bits};
 
 use super::Screens;
 use super::coach_client::CoachClient;
+use super::solo::KEYBOARD_TABLE;
 use crate::coach::{Drill, Study};
 use crate::full_screen::{Dialog, Row};
 use crate::saved::{PastRound, Progress, Saved};
@@ -20,6 +21,7 @@ const FAR_OFF: [MomentKind; 2] = [MomentKind::Centre, MomentKind::Deep];
 
 struct Practice {
     name: Name,
+    ids: Vec<PersonId>,
     coach: CoachClient,
     /// Those that have not been looked through yet, the newest last.
     rounds: Vec<PastRound>,
@@ -37,7 +39,9 @@ struct Found {
 impl Screens<'_> {
     pub(super) async fn practise(&mut self) -> Result<()> {
         let rounds = self.saved.history()?.rounds;
-        let mut practice = Practice { name: self.my_name(), coach: CoachClient::new(), rounds, skipped: Vec::new() };
+        let name = self.my_name();
+        let ids = self.saved.ids_of(&name);
+        let mut practice = Practice { name, ids, coach: CoachClient::new(), rounds, skipped: Vec::new() };
         loop {
             let first_grade = self.saved.progress()?.grade(&practice.name);
             let mut right = 0;
@@ -104,11 +108,18 @@ impl Practice {
         Ok(Found { puzzle: self.coach.answer(question, pick).await?, source: None, round: None })
     }
 
+    fn own_side(&self, round: &PastRound) -> Option<Player> {
+        // Anyone may take the two seats at this keyboard, so only the name says who did.
+        if *round.table == *KEYBOARD_TABLE || round.you.is_none() {
+            Player::all().find(|side| round.players[side.index()].is_same_as(&self.name))
+        } else {
+            Player::all().find(|side| self.ids.contains(&round.people[side.index()]))
+        }
+    }
+
     async fn own_mistake(&mut self, progress: &Progress, barren: &mut Vec<Moves>) -> Option<Found> {
         while let Some(round) = self.rounds.pop() {
-            let Some(side) = Player::all().find(|side| round.players[side.index()].is_same_as(&self.name)) else {
-                continue;
-            };
+            let Some(side) = self.own_side(&round) else { continue };
             // Moves that were edited in the file make no round.
             let Ok(for_engine) = round.for_review().for_engine() else { continue };
             if progress.has_studied(&round.moves) {

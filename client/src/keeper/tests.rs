@@ -119,6 +119,7 @@ fn round(number: u64) -> FinishedRound {
         you: Player::ONE,
         people: [ANN, BOB],
         names: [longest.clone(), longest],
+        computer: None,
         winner: Some(Player::ONE),
         reason: Reason::Resigned,
         moves: "4".parse().unwrap(),

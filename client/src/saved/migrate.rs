@@ -332,6 +332,12 @@ impl Converted {
     fn add_round(&mut self, id: ResultId, ending: Ending) {
         let sides = self.own_sides(&ending);
         let Ending { first, last, sides: stated, .. } = ending;
+        let is_computer = |side: &Player| {
+            last.table.starts_with("computer-")
+                && !sides.contains(side)
+                && first.players[side.index()].starts_with("Computer (")
+        };
+        let computer = Player::all().find(is_computer);
         let mut round = PastRound {
             id,
             // It may have finished again unseen, and then the host's word must count for more.
@@ -345,6 +351,7 @@ impl Converted {
             you: None,
             people: first.players.each_ref().map(id_by_name),
             players: first.players,
+            computer,
             winner: last.winner,
             reason: last.reason,
             moves: last.moves,

@@ -1,7 +1,7 @@
 //! A finished round with its latest result, as the history holds it and `four history --json` prints it.
 
 use four_protocol::{
-    Cell, Column, Computer, FinishedRound, GameId, HostId, Moves, Name, PersonId, Player, Reason, ResultId, Step,
+    Cell, Column, FinishedRound, GameId, HostId, Moves, Name, PersonId, Player, Reason, ResultId, Step,
 };
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -27,6 +27,9 @@ pub struct PastRound {
     pub you: Option<Player>,
     pub people: [PersonId; 2],
     pub players: [Name; 2],
+    /// The side that the computer had.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub computer: Option<Player>,
     pub winner: Option<Player>,
     pub reason: Reason,
     pub moves: Moves,
@@ -50,6 +53,7 @@ impl PastRound {
             you: Some(round.you),
             people: round.people,
             players: round.names,
+            computer: round.computer,
             winner: round.winner,
             reason: round.reason,
             moves: round.moves,
@@ -69,6 +73,7 @@ impl PastRound {
             you: self.you?,
             people: self.people,
             names: self.players.clone(),
+            computer: self.computer,
             winner: self.winner,
             reason: self.reason,
             moves: self.moves.clone(),
@@ -118,7 +123,7 @@ impl PastRound {
             names: self.names(),
             forfeit: Round::forfeit(self.winner, self.reason),
             learner: self.you,
-            computer: Computer::side_among(self.players.each_ref()),
+            computer: self.computer,
             swapped: false,
         }
     }

@@ -69,6 +69,11 @@ impl Saved {
         write_json(&self.folder_of(profile.key).join(FILE), &profile.record)
     }
 
+    /// Every id that the person of this name has had. It makes no profile.
+    pub fn ids_of(&self, name: &Name) -> Vec<PersonId> {
+        named(&self.profiles(), name, Profile::name).map(|profile| profile.record.ids.clone()).unwrap_or_default()
+    }
+
     /// The profile with this name, which is made if it is new.
     pub fn profile(&self, name: &Name) -> Result<Profile> {
         let _lock = self.lock()?;

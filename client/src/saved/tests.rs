@@ -40,6 +40,7 @@ impl Desk {
             you: Player::ONE,
             people: [self.ann.key, BOB],
             names: [name("Ann"), name("Bob")],
+            computer: None,
             winner: Some(Player::ONE),
             reason: Reason::Line,
             moves: FIRST.parse().unwrap(),

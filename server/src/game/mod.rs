@@ -145,6 +145,7 @@ impl Game {
             you: round.side(seat),
             people: [one.person, two.person],
             names: [one.name.clone(), two.name.clone()],
+            computer: Player::all().find(|side| [one, two][side.index()].computer().is_some()),
             winner: result.winner,
             reason: result.reason,
             moves: result.moves.clone(),
