@@ -1,7 +1,9 @@
 //! The terminal client of Four in a Row. It draws what a host sends and holds no rules.
+//!
+//! `session` and `study` hold what a player is doing, and `text` has the words for it. `full_screen` with `drawing`, and
+//! `line_mode`, are the two ways to show it. None of those does I/O: `console`, `link` and `saved` do, and `flow` joins them.
 
 mod backend;
-mod coach;
 mod console;
 mod drawing;
 #[cfg(test)]
@@ -14,6 +16,7 @@ mod line_mode;
 mod link;
 mod saved;
 mod session;
+mod study;
 mod table_view;
 mod text;
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 use four_protocol::{Text, TextLine, TextLines};
 use tokio::sync::mpsc;
 
-use super::quit::Quit;
+use super::Quit;
 use crate::full_screen::{Answer, Dialog};
 
 const LONGEST_LINE: usize = 4096;

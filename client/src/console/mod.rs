@@ -1,18 +1,13 @@
 //! The player's terminal: a full screen, or lines of text. [`Console`] asks questions alike in both.
 
-mod arrival;
-mod basic_colours;
-mod clicks;
 #[cfg(unix)]
-mod decoder;
-mod keyboard;
-mod layouts;
+mod escape_sequences;
+mod frames;
+mod input;
+mod key_layouts;
 mod lines;
 mod modes;
-mod quit;
 mod screen;
-#[cfg(unix)]
-mod sequences;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -20,20 +15,34 @@ mod windows;
 
 use std::io::{self, IsTerminal};
 use std::pin::pin;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use crossterm::event::Event;
 pub use lines::Lines;
-pub use quit::Quit;
 pub use screen::Screen;
 
 use crate::drawing::draw_dialog;
 use crate::full_screen::{Answer, Dialog};
 use crate::saved::Settings;
-use crate::text::grammar::sentence;
+use crate::text::sentence;
 
 /// Work that is done sooner needs no screen of its own.
 const NOTICEABLE: Duration = Duration::from_millis(250);
+
+/// The player has quit. It travels as an error, so that every screen on the way out is closed.
+#[derive(Debug, thiserror::Error)]
+#[error("quit")]
+pub struct Quit;
+
+/// What the threads that watch the terminal pass on.
+enum TerminalEvent {
+    Input(Event, Instant),
+    /// Where the cursor stood when it was asked for, from 0.
+    Cursor {
+        column: u16,
+    },
+}
 
 pub enum Console {
     Screen(Box<Screen>),

@@ -1,6 +1,6 @@
 //! The full screen: frames out, inputs in. It is entered at the first drawing.
 
-use std::io::{self, Write};
+use std::io;
 
 use anyhow::{Context, Result};
 use crossterm::clipboard::CopyToClipboard;
@@ -14,23 +14,22 @@ use ratatui::layout::Rect;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
-use super::arrival::Arrival;
-use super::keyboard::{Keyboard, Meaning};
-use super::layouts::KeyLayout;
-use super::quit::Quit;
+use super::frames::Frames;
+use super::input::{InputReader, Meaning};
+use super::key_layouts::KeyLayout;
 #[cfg(unix)]
 use super::unix as platform;
 #[cfg(windows)]
 use super::windows as platform;
-use super::{basic_colours, modes};
-use crate::drawing::{Canvas, Colours, Glyphs, Theme, draw_suspend_question};
+use super::{Quit, TerminalEvent, modes};
+use crate::drawing::{Canvas, Glyphs, Theme, draw_suspend_question};
 use crate::full_screen::{FreshKeys, Input, Key};
 
 /// Two characters that East Asian terminals may make twice as wide.
 const AMBIGUOUS: &str = "●▄";
 
 pub struct Screen {
-    pub keyboard: Keyboard,
+    inputs: InputReader,
     /// Quitting or suspending would stop a host under its guests, so each needs a question that can be seen.
     pub has_guests: bool,
     /// That question lies over whichever screen is shown, and takes its inputs.
@@ -44,30 +43,8 @@ pub struct Screen {
 
 struct Open {
     terminal: Terminal<CrosstermBackend<Frames>>,
-    events: mpsc::Receiver<Arrival>,
+    events: mpsc::Receiver<TerminalEvent>,
     shown: Option<Canvas>,
-}
-
-/// Writes each frame in one piece.
-struct Frames {
-    pending: Vec<u8>,
-    colours: Colours,
-}
-
-impl Write for Frames {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.pending.write(bytes)
-    }
-
-    /// Never fails: ratatui would report that on a terminal that has gone, and panic. Reading notices it soon enough.
-    fn flush(&mut self) -> io::Result<()> {
-        let mut frame = std::mem::take(&mut self.pending);
-        if self.colours == Colours::Sixteen {
-            frame = basic_colours::rewrite(&String::from_utf8_lossy(&frame)).into();
-        }
-        _ = io::stdout().write_all(&frame).and_then(|()| io::stdout().flush());
-        Ok(())
-    }
 }
 
 impl Open {
@@ -80,7 +57,7 @@ impl Open {
             execute!(io::stdout(), Clear(ClearType::All))?;
         }
         platform::listen(sender)?;
-        let terminal = Terminal::new(CrosstermBackend::new(Frames { pending: Vec::new(), colours: theme.colours }))?;
+        let terminal = Terminal::new(CrosstermBackend::new(Frames::new(theme.colours)))?;
         Ok(Self { terminal, events, shown: None })
     }
 }
@@ -90,7 +67,7 @@ impl Default for Screen {
         let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
         let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().filter_map(variable).find(|value| value.contains('_'));
         Self {
-            keyboard: Keyboard::new(KeyLayout::of_locale(&locale.unwrap_or_default())),
+            inputs: InputReader::new(KeyLayout::of_locale(&locale.unwrap_or_default())),
             has_guests: false,
             asks_to_suspend: false,
             wants_ascii: false,
@@ -105,6 +82,11 @@ impl Screen {
     pub fn configure(&mut self, ascii: bool, mouse: bool) {
         self.wants_ascii = ascii;
         modes::want_mouse(mouse);
+    }
+
+    /// It may still be down.
+    pub fn last_key(&self) -> Option<Key> {
+        self.inputs.last_key
     }
 
     fn open(&mut self) -> Result<&mut Open> {
@@ -144,15 +126,15 @@ impl Screen {
         loop {
             let Some(open) = &mut self.open else { return Ok(Input::Redraw) };
             let (event, arrived) = match open.events.recv().await.ok_or(Quit)? {
-                Arrival::Event(event, arrived) => (event, arrived),
-                Arrival::Cursor { column } if usize::from(column) > AMBIGUOUS.chars().count() => {
+                TerminalEvent::Input(event, arrived) => (event, arrived),
+                TerminalEvent::Cursor { column } if usize::from(column) > AMBIGUOUS.chars().count() => {
                     self.theme.glyphs = Glyphs::Ascii;
                     return self.forget_picture().map(|()| Input::Redraw);
                 }
-                Arrival::Cursor { .. } => continue,
+                TerminalEvent::Cursor { .. } => continue,
             };
             let is_blind = open.shown.as_ref().is_some_and(Canvas::is_too_small);
-            match self.keyboard.translate(event, arrived, open.shown.as_ref()) {
+            match self.inputs.translate(event, arrived, open.shown.as_ref()) {
                 Meaning::Quit => return Err(Quit.into()),
                 Meaning::Input(Input::Key(Key::Char('q' | 'Q'))) if is_blind && !self.has_guests => {
                     return Err(Quit.into());

@@ -15,12 +15,11 @@ use signal_hook::consts::{SIGCONT, SIGSTOP, SIGTSTP, SIGWINCH};
 use signal_hook::iterator::Signals;
 use tokio::sync::mpsc::Sender;
 
-use super::arrival::Arrival;
-use super::decoder::{Decoder, ESC_WAIT};
-use super::modes;
+use super::escape_sequences::{Decoder, ESC_WAIT};
+use super::{TerminalEvent, modes};
 
 /// The channel closes when the terminal has gone.
-pub fn listen(sender: Sender<Arrival>) -> io::Result<()> {
+pub(super) fn listen(sender: Sender<TerminalEvent>) -> io::Result<()> {
     let mut signals = Signals::new([SIGWINCH, SIGTSTP])?;
     let was_continued = Arc::new(AtomicBool::new(false));
     signal_hook::flag::register(SIGCONT, was_continued.clone())?;
@@ -32,7 +31,7 @@ pub fn listen(sender: Sender<Arrival>) -> io::Result<()> {
             }
             if let Some(sender) = repaints.upgrade() {
                 // The screen asks for its size itself.
-                _ = sender.blocking_send(Arrival::Event(Event::Resize(0, 0), Instant::now()));
+                _ = sender.blocking_send(TerminalEvent::Input(Event::Resize(0, 0), Instant::now()));
             }
         }
     })?;
@@ -41,11 +40,11 @@ pub fn listen(sender: Sender<Arrival>) -> io::Result<()> {
 }
 
 /// The answer comes among the keys, so nothing waits for a terminal that gives none.
-pub fn ask_for_cursor(_: &Sender<Arrival>) -> io::Result<()> {
+pub(super) fn ask_for_cursor(_: &Sender<TerminalEvent>) -> io::Result<()> {
     execute!(io::stdout(), Print("\x1b[6n"))
 }
 
-fn pass_on_events(sender: &Sender<Arrival>) -> Option<()> {
+fn pass_on_events(sender: &Sender<TerminalEvent>) -> Option<()> {
     let stdin = io::stdin();
     let esc_wait = Timespec::try_from(ESC_WAIT).ok()?;
     let mut decoder = Decoder::default();
@@ -64,11 +63,11 @@ fn pass_on_events(sender: &Sender<Arrival>) -> Option<()> {
             }
         };
         if let Some(column) = decoder.cursor_column.take() {
-            sender.blocking_send(Arrival::Cursor { column }).ok()?;
+            sender.blocking_send(TerminalEvent::Cursor { column }).ok()?;
         }
         let now = Instant::now();
         for event in events {
-            sender.blocking_send(Arrival::Event(event, now)).ok()?;
+            sender.blocking_send(TerminalEvent::Input(event, now)).ok()?;
         }
     }
 }

@@ -6,7 +6,7 @@ use std::{io, thread};
 use crossterm::event::{self, Event};
 use tokio::sync::mpsc::Sender;
 
-use super::arrival::Arrival;
+use super::TerminalEvent;
 use crate::full_screen::Key;
 
 /// No two keys are pressed as close together as this.
@@ -14,14 +14,14 @@ const SAME_INSTANT: Duration = Duration::from_millis(3);
 const LONGEST_BURST: usize = 4096;
 
 /// The channel closes when the console has gone.
-pub fn listen(sender: Sender<Arrival>) -> io::Result<()> {
+pub(super) fn listen(sender: Sender<TerminalEvent>) -> io::Result<()> {
     thread::Builder::new().name("keys".into()).spawn(move || pass_on_events(&sender))?;
     Ok(())
 }
 
-pub fn ask_for_cursor(sender: &Sender<Arrival>) -> io::Result<()> {
+pub(super) fn ask_for_cursor(sender: &Sender<TerminalEvent>) -> io::Result<()> {
     let (column, _) = crossterm::cursor::position()?;
-    _ = sender.try_send(Arrival::Cursor { column });
+    _ = sender.try_send(TerminalEvent::Cursor { column });
     Ok(())
 }
 
@@ -29,7 +29,7 @@ pub fn suspend() -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
-fn pass_on_events(sender: &Sender<Arrival>) -> Option<()> {
+fn pass_on_events(sender: &Sender<TerminalEvent>) -> Option<()> {
     loop {
         let mut burst = vec![event::read().ok()?];
         while burst.len() < LONGEST_BURST && event::poll(SAME_INSTANT).ok()? {
@@ -37,7 +37,7 @@ fn pass_on_events(sender: &Sender<Arrival>) -> Option<()> {
         }
         let now = Instant::now();
         for event in as_paste(burst) {
-            sender.blocking_send(Arrival::Event(event, now)).ok()?;
+            sender.blocking_send(TerminalEvent::Input(event, now)).ok()?;
         }
     }
 }

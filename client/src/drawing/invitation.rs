@@ -9,8 +9,7 @@ use super::geometry::{below, centred, right_of, rows_for, width_of};
 use super::theme::{Colours, Theme};
 use crate::full_screen::KeyHint;
 use crate::invitation::Invitation;
-use crate::text::grammar::list;
-use crate::text::hosts;
+use crate::text::{hosts, list};
 
 const KEYS: [KeyHint; 5] = [("Esc", "board"), ("t", "tables"), ("?", "help"), ("Tab", "menu"), ("q", "quit")];
 const USUAL_WIDTH: u16 = 84;

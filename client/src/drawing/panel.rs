@@ -14,8 +14,7 @@ use super::theme::{BAD, CAUTION, HOLE, LIGHT, NEUTRAL, colour};
 use crate::full_screen::GameScreen;
 use crate::session::Session;
 use crate::table_view::{Mode, TableView};
-use crate::text::grammar::count;
-use crate::text::{table, terms};
+use crate::text::{count, table, terms};
 
 /// With the gap beside the board.
 pub const LEAST_PANEL_COLUMNS: u16 = 13;

@@ -11,10 +11,9 @@ use super::footer::{Banner, draw_footer};
 use super::geometry::{below, rows_for, split_bottom};
 use super::layout::{FOOTER_ROWS, Layout};
 use super::theme::{CAUTION, DISCS, GOOD, HOLE, LIGHT, MUTED, NEUTRAL, colour, disc};
-use crate::coach::Study;
 use crate::full_screen::{ReviewScreen, Spot};
-use crate::text::coach;
-use crate::text::grammar::count;
+use crate::study::Study;
+use crate::text::{coach, count};
 
 /// With the gap beside the board. Sentences need more than a game's names and figures.
 const LEAST_PANEL_COLUMNS: u16 = 19;

@@ -15,13 +15,13 @@ use super::game::draw_game;
 use super::invitation::qr_rows;
 use super::review::draw_review;
 use super::theme::{Colours, Glyphs, Theme};
-use crate::coach::{Drill, Round, Study};
 use crate::fixtures::{clock, game, lesson, offered_by_bob, session, state, won};
 use crate::full_screen::{Dialog, GameScreen, Input, Key, PastRow, ReviewScreen, Row, Spot};
 use crate::invitation::Invitation;
 use crate::link::LinkEvent;
 use crate::session::Command;
 use crate::session::commands::COMMANDS;
+use crate::study::{Drill, Round, Study};
 use crate::table_view::Mode;
 
 const MONO: Theme = Theme { colours: Colours::None, glyphs: Glyphs::Full, is_utf8: true };

@@ -12,8 +12,7 @@ use crate::console::Console;
 use crate::full_screen::{Answer, Dialog, Entry, Row};
 use crate::link::{Address, Found, Search};
 use crate::saved::Activity;
-use crate::text::grammar::sentence;
-use crate::text::hosts;
+use crate::text::{hosts, sentence};
 
 const TIME_TO_FIND: Duration = Duration::from_millis(2500);
 /// Hosts answer at nearly the same time, so this is enough to know that one is the only one.

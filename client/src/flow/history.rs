@@ -7,7 +7,7 @@ use super::Screens;
 use super::solo::KEYBOARD_TABLE;
 use crate::full_screen::{Dialog, PastRow, Row};
 use crate::saved::PastRound;
-use crate::text::grammar::count;
+use crate::text::count;
 
 /// More than anyone scrolls through; `four history` prints them all.
 const LISTED: usize = 500;

@@ -5,11 +5,11 @@ use four_protocol::{Level, Moves, Name, Player};
 
 use super::Screens;
 use crate::backend::HostOptions;
-use crate::coach::Round;
 use crate::console::Quit;
 use crate::full_screen::{Dialog, Row, level_row};
 use crate::saved::{Activity, KeptGame};
-use crate::text::grammar::{count, sentence};
+use crate::study::Round;
+use crate::text::{count, sentence};
 
 /// Any further games are a step away.
 const GAMES_LISTED: usize = 4;

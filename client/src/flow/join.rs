@@ -13,7 +13,7 @@ use crate::console::Console;
 use crate::full_screen::{Dialog, Row};
 use crate::link::{Address, Connection, Distrust, Greeting, Route};
 use crate::saved::{Identity, Pick, Purpose};
-use crate::text::grammar::list;
+use crate::text::list;
 
 pub const PATIENCE: Duration = Duration::from_secs(4);
 

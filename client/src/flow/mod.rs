@@ -1,18 +1,18 @@
 //! The way from screen to screen. This is where the link, the console and the saved files meet.
 
-mod coach_client;
+mod coach;
 mod find;
-mod game_context;
+mod game_io;
+mod game_loop;
 mod history;
 mod home;
 mod join;
-mod play;
 mod practice;
 mod recorder;
 mod resume;
-mod review;
 mod settings;
 mod solo;
+mod study_loop;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -21,11 +21,11 @@ use anyhow::Result;
 use four_protocol::{Level, Moves, Name, Player, Terms, Text};
 
 use crate::backend::{Backend, HostOptions};
-use crate::coach::Round;
 use crate::console::{Console, Quit};
 use crate::full_screen::Dialog;
 use crate::link::{Address, KeyPrefix};
 use crate::saved::{Saved, Settings};
+use crate::study::Round;
 
 /// What the player asked for.
 #[derive(Clone, Debug)]

@@ -6,11 +6,11 @@ use four_protocol::{Lesson, MomentKind, Moves, Name, PersonId, Player, Puzzle, R
 use four_rules::{Board, bits};
 
 use super::Screens;
-use super::coach_client::CoachClient;
+use super::coach::Coach;
 use super::solo::KEYBOARD_TABLE;
-use crate::coach::{Drill, Study};
 use crate::full_screen::{Dialog, Row};
 use crate::saved::{PastRound, Progress, Saved};
+use crate::study::{Drill, Study};
 use crate::text::coach;
 
 const PUZZLES_IN_A_SET: usize = 10;
@@ -22,14 +22,14 @@ const FAR_OFF: [MomentKind; 2] = [MomentKind::Centre, MomentKind::Deep];
 struct Practice {
     name: Name,
     ids: Vec<PersonId>,
-    coach: CoachClient,
+    coach: Coach,
     /// Those that have not been looked through yet, the newest last.
     rounds: Vec<PastRound>,
     skipped: Vec<Moves>,
 }
 
 /// A puzzle, with where it comes from.
-struct Found {
+struct Exercise {
     puzzle: Puzzle,
     source: Option<String>,
     /// The round that it was made from.
@@ -41,7 +41,7 @@ impl Screens<'_> {
         let rounds = self.saved.history()?.rounds;
         let name = self.my_name();
         let ids = self.saved.ids_of(&name);
-        let mut practice = Practice { name, ids, coach: CoachClient::new(), rounds, skipped: Vec::new() };
+        let mut practice = Practice { name, ids, coach: Coach::new(), rounds, skipped: Vec::new() };
         loop {
             let first_grade = self.saved.progress()?.grade(&practice.name);
             let mut right = 0;
@@ -69,7 +69,7 @@ impl Screens<'_> {
         if !barren.is_empty() {
             self.saved.change_progress(|progress| barren.into_iter().for_each(|round| progress.mark_studied(round)))?;
         }
-        let Some(Found { mut puzzle, source, round }) = found.transpose()? else { return Ok(None) };
+        let Some(Exercise { mut puzzle, source, round }) = found.transpose()? else { return Ok(None) };
         if progress.grade(&practice.name) >= Puzzle::FIRST_UNNAMED {
             puzzle.task = Puzzle::PLAIN_TASK.into();
         }
@@ -94,9 +94,9 @@ impl Screens<'_> {
 
 impl Practice {
     /// The rounds that turn out to have no puzzle for anyone go to `barren`.
-    async fn find(&mut self, number: usize, progress: &Progress, barren: &mut Vec<Moves>) -> Result<Found> {
+    async fn find(&mut self, number: usize, progress: &Progress, barren: &mut Vec<Moves>) -> Result<Exercise> {
         if let Some(puzzle) = progress.due(&self.skipped) {
-            return Ok(Found { puzzle, source: Some(coach::MISSED_BEFORE.into()), round: None });
+            return Ok(Exercise { puzzle, source: Some(coach::MISSED_BEFORE.into()), round: None });
         }
         if number % OWN_EVERY == 1
             && let Some(found) = self.own_mistake(progress, barren).await
@@ -105,7 +105,7 @@ impl Practice {
         }
         let question = Question::Puzzle { grade: progress.grade(&self.name), seed: getrandom::u64()? };
         let pick = |reply| if let Reply::Puzzle(puzzle) = reply { Some(puzzle) } else { None };
-        Ok(Found { puzzle: self.coach.answer(question, pick).await?, source: None, round: None })
+        Ok(Exercise { puzzle: self.coach.answer(question, pick).await?, source: None, round: None })
     }
 
     fn own_side(&self, round: &PastRound) -> Option<Player> {
@@ -117,7 +117,7 @@ impl Practice {
         }
     }
 
-    async fn own_mistake(&mut self, progress: &Progress, barren: &mut Vec<Moves>) -> Option<Found> {
+    async fn own_mistake(&mut self, progress: &Progress, barren: &mut Vec<Moves>) -> Option<Exercise> {
         while let Some(round) = self.rounds.pop() {
             let Some(side) = self.own_side(&round) else { continue };
             // Moves that were edited in the file make no round.
@@ -132,7 +132,7 @@ impl Practice {
             let Ok(lesson) = self.coach.answer(Question::Lesson(for_engine), pick).await else { continue };
             if let Some(puzzle) = puzzle_for(&lesson, side) {
                 let source = coach::from_own_round(&round.summary(), &round.date(), puzzle.moves.len() + 1);
-                return Some(Found { puzzle, source: Some(source), round: Some(round.moves) });
+                return Some(Exercise { puzzle, source: Some(source), round: Some(round.moves) });
             }
             if puzzle_for(&lesson, side.other()).is_none() {
                 barren.push(round.moves);

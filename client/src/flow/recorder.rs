@@ -11,7 +11,7 @@ use crate::keeper::Keeper;
 use crate::saved::{Activity, History, KeptGame, Profile, Saved, Settings};
 use crate::session::Session;
 use crate::table_view::Mode;
-use crate::text::grammar::sentence;
+use crate::text::sentence;
 
 pub struct Recorder<'a> {
     saved: &'a Saved,

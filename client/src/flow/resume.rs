@@ -16,7 +16,7 @@ use crate::full_screen::Dialog;
 use crate::link::{Address, Distrust, Found, Link, Search, probe};
 use crate::saved::{Activity, KeptGame, Saved};
 use crate::session::{Exit, Session};
-use crate::text::grammar::sentence;
+use crate::text::sentence;
 
 /// After this the game is hosted here. The search goes on from there, so a slow answer costs only time.
 const TIME_TO_FIND: Duration = Duration::from_millis(1500);

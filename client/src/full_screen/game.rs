@@ -10,10 +10,10 @@ use super::input::{Input, Key, Spot, aimed, turned};
 use super::menus::{Menu, Topic};
 use super::motion::Motion;
 use super::review::{ReviewExit, ReviewScreen};
-use crate::coach::Round;
 use crate::invitation::Invitation;
 use crate::link::LinkEvent;
 use crate::session::{Exit, News, Next, Panel, Session, Tone, commands};
+use crate::study::Round;
 use crate::table_view::Mode;
 use crate::text::{help, table};
 

@@ -6,7 +6,7 @@ use four_protocol::{Column, Reply};
 
 use super::dialog::{KeyChoice, KeyMenu};
 use super::input::{Input, Key, KeyHint, Spot, aimed};
-use crate::coach::{Round, Study};
+use crate::study::{Round, Study};
 use crate::text::{coach, help};
 
 /// Slow enough for a child to follow.

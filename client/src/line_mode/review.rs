@@ -2,11 +2,10 @@
 
 use four_protocol::{Hint, Moment, MomentKind, Player, Reason, Reply};
 
-use super::board::{Reader, cells, column_named, threats};
+use super::read_board::{Part, Reader, cells, column_named, threats};
 use super::typed;
-use crate::coach::{Round, Study};
-use crate::text::coach;
-use crate::text::grammar::count;
+use crate::study::{Round, Study};
+use crate::text::{coach, count};
 
 const TRYING: [&str; 3] = [
     "try N: drop in that column, and the coach judges it and answers. After a wrong try, the next takes its place.",
@@ -26,7 +25,7 @@ const READING: &str = "position, diagonals, threats: read out the board of the r
 const ALONE: [&str; 2] = ["row N, column N, last: read out a part of the board.", "back, quit: leave."];
 
 /// What comes of a line in a review or a puzzle.
-pub enum Outcome {
+pub enum ReviewResponse {
     Lines(Vec<String>),
     /// To the next puzzle.
     Next,
@@ -123,7 +122,9 @@ impl ReviewTalk {
         } else if study.moment().is_some() {
             lines.push(self.here());
         }
-        lines.extend(lesson.moments.is_empty().then(|| "No move changed the verdict.".into()));
+        if lesson.moments.is_empty() {
+            lines.push("No move changed the verdict.".into());
+        }
         if self.tells_answers || study.moment().is_none() {
             let name = |player: Player| &*study.round.names[player.index()];
             let end = match (lesson.reason, lesson.winner) {
@@ -133,7 +134,9 @@ impl ReviewTalk {
             lines.push(format!("After the last move: {end}"));
         }
         // Where every moment has been told, nothing more is read.
-        lines.extend((!study.lists_all).then(|| self.how_to_go_on()));
+        if !study.lists_all {
+            lines.push(self.how_to_go_on());
+        }
         lines
     }
 
@@ -157,12 +160,17 @@ impl ReviewTalk {
 
     fn explanation(&self, place: usize, moment: &Moment) -> String {
         let mut sentences = vec![self.heading(place, moment), moment.text.to_string()];
-        sentences.extend((!moment.cells.is_empty()).then(|| format!("Look at {}.", cells(&moment.cells))));
+        if !moment.cells.is_empty() {
+            sentences.push(format!("Look at {}.", cells(&moment.cells)));
+        }
         sentences.extend(coach::line(moment, &self.study.round.names));
-        sentences.extend(moment.tip.filter(|_| moment.kind != MomentKind::WellPlayed).map(coach::tip));
+        if moment.kind != MomentKind::WellPlayed {
+            sentences.extend(moment.tip.map(coach::tip));
+        }
         sentences.join(" ")
     }
 
+    /// The position that is being looked at, with its question or its explanation.
     fn here(&self) -> String {
         let study = &self.study;
         match (study.place().zip(study.moment()), study.task()) {
@@ -193,7 +201,9 @@ impl ReviewTalk {
         let judgement =
             if tried.right && !tried.lost { String::new() } else { format!("{} ", coach::judgement(tried)) };
         let mut lines = vec![format!("{judgement}{} {next}", coach::tried(tried))];
-        lines.extend(drill.filter(|_| !tried.right).and_then(|drill| drill.puzzle.tip).map(coach::tip));
+        if !tried.right {
+            lines.extend(drill.and_then(|drill| drill.puzzle.tip).map(coach::tip));
+        }
         lines
     }
 
@@ -204,21 +214,25 @@ impl ReviewTalk {
     }
 
     /// With no game behind it, a game's words are free to mean the same here.
-    pub fn obey_alone(&mut self, line: &str) -> Outcome {
+    pub fn obey_alone(&mut self, line: &str) -> ReviewResponse {
         let first_try = self.study.drill.as_ref().map(|drill| drill.first_try);
         let words = match (&*typed::normalised(line), first_try) {
-            ("next" | "n", Some(_)) | ("", Some(Some(_))) => return Outcome::Next,
-            ("", _) => return Outcome::Lines(Vec::new()),
-            ("back", _) => return Outcome::Back,
-            ("quit" | "q", _) => return Outcome::Quit,
+            ("next" | "n", Some(_)) | ("", Some(Some(_))) => return ReviewResponse::Next,
+            ("", _) => return ReviewResponse::Lines(Vec::new()),
+            ("back", _) => return ReviewResponse::Back,
+            ("quit" | "q", _) => return ReviewResponse::Quit,
             ("help" | "?", Some(_)) => {
                 let words = TRYING.into_iter().chain(["next: go to the next puzzle.", READING]).chain(ALONE);
-                return Outcome::Lines(words.map(String::from).collect());
+                return ReviewResponse::Lines(words.map(String::from).collect());
             }
-            ("help" | "?", None) => return Outcome::Lines(Self::help().chain(ALONE.map(String::from)).collect()),
+            ("help" | "?", None) => {
+                return ReviewResponse::Lines(Self::help().chain(ALONE.map(String::from)).collect());
+            }
             ("last", _) => {
                 let moves = self.study.board().moves().clone();
-                return Outcome::Lines(vec![Reader { moves, names: self.study.round.names.clone() }.last_move()]);
+                return ReviewResponse::Lines(vec![
+                    Reader { moves, names: self.study.round.names.clone() }.last_move(),
+                ]);
             }
             ("undo" | "u", _) => "take back".into(),
             ("hint" | "h" | "solution", _) => "answer".into(),
@@ -226,8 +240,17 @@ impl ReviewTalk {
             (number, _) if typed::is_number(number) => format!("try {number}"),
             (words, _) => words.into(),
         };
-        let answer = self.obey(&words).or_else(|| self.reader().answer(&words));
-        Outcome::Lines(answer.unwrap_or_else(|| vec![typed::not_a_command(line, "next, or a column to try")]))
+        let answer = self.obey(&words).or_else(|| self.read_part(&words));
+        ReviewResponse::Lines(answer.unwrap_or_else(|| vec![typed::not_a_command(line, "next, or a column to try")]))
+    }
+
+    /// `None` if `words` ask for no row or column.
+    fn read_part(&self, words: &str) -> Option<Vec<String>> {
+        let (verb, number) = words.split_once(' ')?;
+        Some(vec![match Part::parse(verb, number)? {
+            Ok(part) => self.reader().part(part),
+            Err(advice) => advice,
+        }])
     }
 
     /// `None` if `words` are none of a review's.

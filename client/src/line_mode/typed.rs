@@ -2,7 +2,7 @@
 
 use four_protocol::{BestOf, Column, Level, Name, Terms};
 
-use super::board::{Part, column_named};
+use super::read_board::{Part, column_named};
 use crate::session::{Command, Session, commands};
 use crate::text::{help, terms};
 

@@ -12,7 +12,7 @@ use super::connection::{Connection, Loss};
 use super::discovery::Search;
 use super::greeting::{Greeting, HostIsOlder, Route, Unwelcome};
 use super::lookout::Sighting;
-use crate::text::grammar::sentence;
+use crate::text::sentence;
 
 /// With the pause, this puts a player back within 1.5 s of the host's return, even where packets vanished meanwhile.
 const PATIENCE: Duration = Duration::from_secs(1);

@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::memory::Change;
-use crate::text::grammar::{count, sentence};
+use crate::text::{count, sentence};
 
 pub(super) const FORMAT: u32 = 3;
 const MOST_SET_ASIDE: usize = 1000;

@@ -9,7 +9,7 @@ use super::id_by_name;
 use super::kept_game::KeptGame;
 use super::memory::{Change, Memory};
 use super::past_round::PastRound;
-use crate::text::grammar::{count, distinct};
+use crate::text::{count, distinct};
 
 #[derive(Debug, Default)]
 pub struct History {

@@ -6,7 +6,7 @@ use four_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::text::grammar::count;
+use crate::text::count;
 
 const OLDER_PASSES_KEPT: usize = 32;
 

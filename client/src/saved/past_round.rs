@@ -6,8 +6,8 @@ use four_protocol::{
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::coach::Round;
-use crate::text::grammar::{count, distinct};
+use crate::study::Round;
+use crate::text::{count, distinct};
 
 /// Pairs are Player 1's, then Player 2's.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,11 +1,9 @@
 //! A player's dealings with a host, shared by the full screen and the line mode. No terminal, socket or clock.
 //!
-//! This file has what a session holds and what it sends; `hearing` has what it receives.
+//! This file has what a session holds and what it sends; `news` has what it receives.
 
-mod actions;
 pub mod commands;
 mod confirmation;
-mod hearing;
 mod news;
 mod notes;
 
@@ -21,9 +19,8 @@ pub use news::{News, Tone};
 
 use crate::link::{Sighting, rejoin_after};
 use crate::table_view::{Mode, TableView};
-use crate::text::grammar::Detail;
 use crate::text::questions::{self, Question, Subject};
-use crate::text::{hosts, table, terms};
+use crate::text::{Detail, hosts, table, terms};
 
 /// A disc that the host has not confirmed for this long is shown as on its way.
 const NOTICEABLE_DELAY: Duration = Duration::from_millis(500);
@@ -32,7 +29,7 @@ pub struct Session {
     pub view: TableView,
     /// Why the link is down, while it is.
     lost: Option<String>,
-    engine: Engine,
+    engine: EngineState,
     pub confirmation: Option<Confirmation>,
     /// Nothing of this game is saved.
     pub is_practice: bool,
@@ -45,8 +42,8 @@ pub struct Session {
     pub detail: Detail,
     /// What leads back to this place.
     pub join: Join,
-    /// The table that the player named, or invited someone to. At any other, they wait for anyone.
-    chosen_table: Option<Name>,
+    /// The tables that the player has named, or invited someone to. At any other, they wait for anyone.
+    chosen_tables: Vec<Name>,
     /// What the player came for. A practice starts again from it.
     first_destination: Destination,
     pub tables: Vec<TableSummary>,
@@ -72,7 +69,7 @@ pub struct Session {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Engine {
+enum EngineState {
     Idle,
     /// At work on a hint.
     Busy,
@@ -142,14 +139,14 @@ impl Session {
         let mut session = Self {
             view: TableView::new(mode, state, Duration::ZERO),
             lost: None,
-            engine: Engine::Idle,
+            engine: EngineState::Idle,
             confirmation: None,
             is_practice: false,
             has_home: false,
             guests: None,
             is_scripted: false,
             detail: Detail::Brief,
-            chosen_table: join.destination.table.as_ref().and_then(|table| table.parse().ok()),
+            chosen_tables: join.destination.table.iter().filter_map(|table| table.parse().ok()).collect(),
             first_destination: join.destination.clone(),
             join,
             tables: Vec::new(),
@@ -171,7 +168,7 @@ impl Session {
     }
 
     fn update_join(&mut self) {
-        let is_chosen = self.chosen_table.as_ref().is_some_and(|table| table.is_same_as(&self.view.state.table));
+        let is_chosen = self.chosen_tables.iter().any(|table| table.is_same_as(&self.view.state.table));
         rejoin_after(&mut self.join, &self.view.state, is_chosen);
     }
 
@@ -226,9 +223,9 @@ impl Session {
             self.is_connected() && self.view.is_against_computer() && self.view.is_playing() && !self.view.is_my_turn();
         !self.is_asking()
             && match self.engine {
-                Engine::Idle => !is_computers_turn,
-                Engine::Busy => false,
-                Engine::Stuck => true,
+                EngineState::Idle => !is_computers_turn,
+                EngineState::Busy => false,
+                EngineState::Stuck => true,
             }
     }
 
@@ -311,7 +308,7 @@ impl Session {
         if self.state().table.is_same_as(table) && self.state().you.is_some() && !watch {
             return Next::Say(News::new(Tone::Other, table::ALREADY_HERE));
         }
-        self.chosen_table = Some(table.clone());
+        self.chosen_tables.push(table.clone());
         self.go(Destination { watch, ..Destination::table(table) })
     }
 
@@ -395,5 +392,24 @@ impl Session {
             Some(confirmation) => Next::Say(News::new(Tone::Other, confirmation.question.otherwise)),
             None => Next::Nothing,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use four_protocol::{Reply, Status};
+
+    use super::*;
+    use crate::fixtures::state;
+
+    #[test]
+    fn a_player_who_fails_to_get_to_another_table_still_returns_to_the_one_that_they_named() {
+        let mut waiting = state("");
+        (waiting.players[1], waiting.status) = (None, Status::Waiting);
+        let join = Join::new([7; 16].into(), &"Ann".parse().unwrap(), Some(&waiting.table));
+        let mut session = Session::new(Mode::Network, join, waiting.clone());
+        session.go_to(&"nowhere".parse().unwrap(), true);
+        session.hear(Reply::State(waiting).into());
+        assert_eq!(session.join.destination.table.as_deref(), Some("den"));
     }
 }

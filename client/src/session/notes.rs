@@ -4,15 +4,14 @@
 use four_protocol::{RequestKind, Status, SuggestionKind};
 
 use super::commands::{self, Command, HOST_HERE, INVITE, JOIN_OPPONENT, PLAY_COMPUTER, TERMS};
-use super::{Engine, Session};
-use crate::text::grammar::Detail;
-use crate::text::{hosts, table, terms};
+use super::{EngineState, Session};
+use crate::text::{Detail, hosts, table, terms};
 
 impl Session {
     /// For a full screen, the most pressing first.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = self.obstacles();
-        if self.engine == Engine::Busy {
+        if self.engine == EngineState::Busy {
             notes.push(table::THINKING.into());
         }
         notes.extend(self.view.hint.as_ref().map(table::hint));

@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use four_protocol::{Column, Hint, Moment, MomentKind, Moves, Player, Puzzle, Tip, TriedMove, Value};
 use four_rules::{Board, Outcome};
 
-use super::grammar::{count, list};
 use super::help::TIPS;
+use super::{count, list};
 
 pub const THINKING: &str = "The coach is thinking...";
 pub const NO_MOMENTS: &str = "The coach has no move to point out in this round.";

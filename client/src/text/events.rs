@@ -3,9 +3,8 @@
 
 use four_protocol::{Cell, Event, EventKind, Grid, Lapse, Offer, OfferKind, OfferOutcome, Person, Player, State};
 
-use super::grammar::{Detail, count, list, place};
 use super::table::{asking, name, who};
-use super::terms;
+use super::{Detail, count, list, place, terms};
 use crate::table_view::{Mode, TableView};
 
 pub const CONNECTED_AGAIN: &str = "Connected again.";

@@ -5,8 +5,8 @@ use std::net::SocketAddr;
 
 use four_protocol::{GuestSummary, Hello, Name, Seat, State, Status, Suggestion, SuggestionKind, TableSummary};
 
-use super::grammar::{count, distinct, list};
 use super::table::absence;
+use super::{count, distinct, list};
 
 pub const OWNER_ONLY: &str = "That is for the player who hosts.";
 pub const CODE_NEEDED: &str = "This host is private. Your friend also needs its code, from whoever hosts.";

@@ -2,9 +2,8 @@
 
 use four_protocol::{CarriedGame, Name};
 
-use super::carried;
-use super::grammar::count;
-use super::table::opponent;
+use super::count;
+use super::table::{copy_summary, opponent};
 use crate::table_view::TableView;
 
 #[derive(Clone, Debug)]
@@ -85,7 +84,7 @@ pub fn stop_host(guests: usize) -> Question {
 pub fn continue_game(game: &CarriedGame, opponent: &str) -> Question {
     Question {
         title: "Continue this game?",
-        text: format!("{}. It goes on here if {opponent} agrees.", carried::summary(game)),
+        text: format!("{}. It goes on here if {opponent} agrees.", copy_summary(game)),
         yes: "continue",
         otherwise: "That game was not offered.",
         subject: Subject::Other,

@@ -1,11 +1,12 @@
-//! Sentences about a table as it stands.
+//! Sentences about a table as it stands, and about a copy of its game.
 
 use four_protocol::{
-    Column, Discs, Hint, Level, Name, Offer, OfferKind, Player, Reaction, Reason, Seat, State, Status, Watching, Whose,
+    CarriedGame, Column, Discs, Hint, Level, Name, Offer, OfferKind, Player, Reaction, Reason, Seat, State, Status,
+    Watching, Whose,
 };
+use jiff::{Timestamp, Zoned};
 
-use super::grammar::{Detail, distinct};
-use super::{carried, terms};
+use super::{Detail, count, distinct, terms};
 use crate::table_view::{Mode, TableView};
 
 pub const NOT_YOUR_TURN: &str = "It is not your turn.";
@@ -22,6 +23,7 @@ pub const ROUND_NOT_OVER: &str = "The review opens when the round is over.";
 pub const ALREADY_HERE: &str = "You are at that table.";
 pub const BEHIND: &str = "This table lacks the latest of the game, and waits until both agree on it.";
 pub const DEVICES_FORGOTTEN: &str = "Your other devices have lost your seats at this host.";
+pub const NOTHING_TO_CONTINUE: &str = "You have no other game to bring to this table.";
 pub const THINKING: &str = "The engine is thinking...";
 
 pub fn names(state: &State) -> [String; 2] {
@@ -140,9 +142,9 @@ pub fn asking(view: &TableView, offer: &Offer, asks: &str) -> String {
         OfferKind::Seat { name, whose, opponent } => return claim(name, *whose, opponent.as_ref()),
         OfferKind::Match(terms) if is_under_way => format!("to end this round and play {}", terms::describe(*terms)),
         OfferKind::Match(terms) => format!("to play {}", terms::describe(*terms)),
-        OfferKind::Continue { game, keeps_both: false } => format!("to continue a game: {}", carried::summary(game)),
+        OfferKind::Continue { game, keeps_both: false } => format!("to continue a game: {}", copy_summary(game)),
         OfferKind::Continue { game, keeps_both: true } => {
-            format!("to continue a game: {}. The one here moves to another table", carried::summary(game))
+            format!("to continue a game: {}. The one here moves to another table", copy_summary(game))
         }
         OfferKind::NewRound { .. } if view.state.match_winner().is_some() => "for a rematch".into(),
         OfferKind::Undo { discs: Discs::ONE } => "to undo the last disc".into(),
@@ -234,4 +236,48 @@ pub fn other_level(rounds: usize, has_won: bool, level: Level, detail: Detail) -
     };
     let who_has_won = if has_won { "You have won" } else { "The computer has won" };
     format!("{who_has_won} {rounds} in a row. Try level {level}, {}? {how}.", level.title())
+}
+
+/// Such as "Ann 3, Bob 1, round 5, from yesterday", with its carrier first.
+pub fn copy_summary(game: &CarriedGame) -> String {
+    let names = distinct(game.names.each_ref());
+    let sides = [game.side, game.side.other()];
+    let mut parts = Vec::from(sides.map(|side| format!("{} {}", names[side.index()], game.wins[side.index()])));
+    if game.draws > 0 {
+        parts.push(count(game.draws, "draw"));
+    }
+    parts.push(format!("round {}", game.round));
+    if let Some(score) = &game.match_score {
+        let [own, other] = sides.map(|side| score.wins[side.index()]);
+        parts.push(format!("{own}-{other} in a best of {}", score.best_of));
+    }
+    parts.extend(game.clock.map(|clock| format!("clock {}", clock.control)));
+    parts.extend(game.played_at.and_then(|seconds| day(seconds, &Zoned::now())).map(|day| format!("from {day}")));
+    parts.join(", ")
+}
+
+fn day(seconds: u64, now: &Zoned) -> Option<String> {
+    let date = Timestamp::from_second(seconds.try_into().ok()?).ok()?.to_zoned(now.time_zone().clone()).date();
+    Some(match now.date().since(date).ok()?.get_days() {
+        ..=0 => "today".into(),
+        1 => "yesterday".into(),
+        2..=6 => date.strftime("%A").to_string(),
+        _ => date.to_string(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::tz::TimeZone;
+
+    use super::*;
+
+    #[test]
+    fn a_day_is_named_by_the_calendar_and_not_by_the_hours_since() {
+        let now = Timestamp::from_second(20_000 * 86_400 + 600).unwrap().to_zoned(TimeZone::UTC);
+        let days =
+            [0, 1200, 3 * 86_400, 30 * 86_400].map(|ago| day(now.timestamp().as_second() as u64 - ago, &now).unwrap());
+        assert_eq!(days, ["today", "yesterday", "Tuesday", "2024-09-04"]);
+        assert_eq!(day(u64::MAX, &now), None);
+    }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use four_protocol::{Pause, Terms, TimeControl};
 
-use super::grammar::count;
+use super::count;
 use crate::table_view::TableView;
 
 pub const NO_CLOCK: &str = "There is no clock. Type clock 3+2, for example, to offer one.";

@@ -1,7 +1,38 @@
-//! crossterm writes even the 16 basic colours as `38;5;N`, which a 16-colour terminal does not know.
+//! Writes each frame of a full screen in one piece, and in colour codes that the terminal knows.
 
-/// Rewrites those in `output` as the classic codes.
-pub fn rewrite(output: &str) -> String {
+use std::io::{self, Write};
+
+use crate::drawing::Colours;
+
+pub struct Frames {
+    pending: Vec<u8>,
+    colours: Colours,
+}
+
+impl Frames {
+    pub fn new(colours: Colours) -> Self {
+        Self { pending: Vec::new(), colours }
+    }
+}
+
+impl Write for Frames {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.pending.write(bytes)
+    }
+
+    /// Never fails: ratatui would report that on a terminal that has gone, and panic. Reading notices it soon enough.
+    fn flush(&mut self) -> io::Result<()> {
+        let mut frame = std::mem::take(&mut self.pending);
+        if self.colours == Colours::Sixteen {
+            frame = with_basic_colours(&String::from_utf8_lossy(&frame)).into();
+        }
+        _ = io::stdout().write_all(&frame).and_then(|()| io::stdout().flush());
+        Ok(())
+    }
+}
+
+/// crossterm writes even the 16 basic colours as `38;5;N`, which a 16-colour terminal does not know.
+fn with_basic_colours(output: &str) -> String {
     let mut parts = output.split("\x1b[");
     let mut rewritten = parts.next().unwrap_or_default().to_string();
     for part in parts {
@@ -34,7 +65,7 @@ mod tests {
     #[test]
     fn only_colours_change() {
         assert_eq!(
-            super::rewrite("a\x1b[38;5;9;48;5;4mb\x1b[38;5H\x1b[0m\x1b[?25l"),
+            super::with_basic_colours("a\x1b[38;5;9;48;5;4mb\x1b[38;5H\x1b[0m\x1b[?25l"),
             "a\x1b[91;44mb\x1b[38;5H\x1b[0m\x1b[?25l"
         );
     }

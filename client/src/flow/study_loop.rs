@@ -7,17 +7,17 @@ use four_engine::Question;
 use tokio::time::{Instant, sleep_until};
 
 use super::Screens;
-use super::coach_client::CoachClient;
-use crate::coach::{Round, Study};
+use super::coach::Coach;
 use crate::console::{Console, Lines, Quit, Screen};
 use crate::drawing::draw_review;
 use crate::full_screen::{FreshKeys, ReviewExit, ReviewScreen};
-use crate::line_mode::{Outcome, ReviewTalk};
+use crate::line_mode::{ReviewResponse, ReviewTalk};
 use crate::saved::Saved;
+use crate::study::{Round, Study};
 
 impl Screens<'_> {
     pub(super) async fn review(&mut self, round: Round) -> Result<()> {
-        let mut coach = CoachClient::new();
+        let mut coach = Coach::new();
         // A script expects the review and the end, or its next line to go to the history's list.
         let takes_commands = self.options.step || (io::stdin().is_terminal() && io::stdout().is_terminal());
         match &mut self.console {
@@ -31,7 +31,7 @@ impl Screens<'_> {
     /// Whether the player asks for the next puzzle. `note` is told at once whether a puzzle's first try was right.
     pub(super) async fn study(
         &mut self,
-        coach: &mut CoachClient,
+        coach: &mut Coach,
         study: Study,
         note: impl FnOnce(&Saved, bool) -> Result<()>,
     ) -> Result<bool> {
@@ -56,12 +56,12 @@ impl Screens<'_> {
 
 async fn on_screen(
     screen: &mut Screen,
-    coach: &mut CoachClient,
+    coach: &mut Coach,
     mut review: ReviewScreen,
     mut watch: impl FnMut(&Study) -> Result<()>,
 ) -> Result<bool> {
     let start = Instant::now();
-    let mut keys = FreshKeys::after(screen.keyboard.last_key);
+    let mut keys = FreshKeys::after(screen.last_key());
     loop {
         coach.ask(review.study.question());
         watch(&review.study)?;
@@ -85,7 +85,7 @@ async fn on_screen(
 
 async fn in_lines(
     lines: &mut Lines,
-    coach: &mut CoachClient,
+    coach: &mut Coach,
     mut talk: ReviewTalk,
     mut watch: impl FnMut(&Study) -> Result<()>,
 ) -> Result<bool> {
@@ -98,17 +98,17 @@ async fn in_lines(
         to_say = tokio::select! {
             reply = coach.next() => talk.hear(&reply),
             line = lines.read(), if is_ready => match talk.obey_alone(&line.ok_or(Quit)?) {
-                Outcome::Lines(answer) => answer,
-                Outcome::Next => return Ok(true),
-                Outcome::Back => return Ok(false),
-                Outcome::Quit => return Err(Quit.into()),
+                ReviewResponse::Lines(answer) => answer,
+                ReviewResponse::Next => return Ok(true),
+                ReviewResponse::Back => return Ok(false),
+                ReviewResponse::Quit => return Err(Quit.into()),
             },
         };
     }
 }
 
 /// Every moment with its answer, for a reader who types nothing.
-async fn print(lines: &mut Lines, coach: &mut CoachClient, round: Round) -> Result<()> {
+async fn print(lines: &mut Lines, coach: &mut Coach, round: Round) -> Result<()> {
     let question = Question::Lesson(round.for_engine()?);
     let mut talk = ReviewTalk::new(round);
     (talk.tells_answers, talk.study.lists_all) = (true, true);

@@ -1,14 +1,58 @@
 //! The board for study: a round's moments, a puzzle, or any line of play, with what the coach has said of it.
+//! The full screen and the line mode share it. No I/O.
 
 use std::collections::HashMap;
 
 use four_engine::Question;
-use four_protocol::{Analysis, Column, Hint, Lesson, Moment, Moves, Player, Puzzle, Reply, TriedMove};
-use four_rules::{Board, IllegalDrop};
+use four_protocol::{
+    Analysis, Column, Hint, Lesson, Moment, Moves, Player, Puzzle, Reason, Reply, RoundResult, State, TriedMove,
+};
+use four_rules::{Board, IllegalDrop, IllegalMoves};
 
-use super::attempt::Attempt;
-use super::round::Round;
-use crate::text::coach;
+use crate::text::{coach, table};
+
+/// A round as the coach needs it, from a table, the history or a command line.
+#[derive(Clone, Debug)]
+pub struct Round {
+    pub moves: Moves,
+    pub names: [String; 2],
+    /// Who resigned or ran out of time.
+    pub forfeit: Option<(Player, Reason)>,
+    /// The side of whoever studies it, if they had one.
+    pub learner: Option<Player>,
+    pub computer: Option<Player>,
+    /// Player 1 had the second colour.
+    pub swapped: bool,
+}
+
+impl Round {
+    /// With nothing known of who played it.
+    pub fn of_moves(moves: Moves) -> Self {
+        let names = ["Player 1".into(), "Player 2".into()];
+        Self { moves, names, forfeit: None, learner: None, computer: None, swapped: false }
+    }
+
+    pub fn of(state: &State) -> Self {
+        Self {
+            moves: state.moves.clone(),
+            names: table::names(state),
+            forfeit: state.result.and_then(|RoundResult { winner, reason, .. }| Self::forfeit(winner, reason)),
+            learner: state.you,
+            computer: state.computer(),
+            swapped: state.swapped,
+        }
+    }
+
+    pub fn forfeit(winner: Option<Player>, reason: Reason) -> Option<(Player, Reason)> {
+        if reason == Reason::Line { None } else { Some((winner?.other(), reason)) }
+    }
+
+    /// It fails for moves that were edited in a file.
+    pub fn for_engine(&self) -> Result<four_engine::Round, IllegalMoves> {
+        let Self { forfeit, computer, .. } = *self;
+        Ok(four_engine::Round { board: Board::replay(&self.moves)?, names: self.names.clone(), forfeit, computer })
+    }
+}
 
 /// A puzzle in a set.
 #[derive(Clone, Debug)]
@@ -44,6 +88,7 @@ pub struct Study {
     analyses: HashMap<Moves, Analysis>,
     /// The coach moves as soon as it knows where.
     awaits_coach: bool,
+    /// The learner has begun to look around, so a lesson that comes late must not move the board.
     has_moved: bool,
 }
 
@@ -221,13 +266,18 @@ impl Study {
     /// Along the present line. It ends a try, and leaves a moment.
     pub fn go_to_move(&mut self, number: usize) {
         self.shown = number.min(self.line.len());
-        (self.place, self.attempt, self.awaits_coach, self.has_moved) = (None, None, false, true);
+        self.place = None;
+        self.attempt = None;
+        self.awaits_coach = false;
+        self.has_moved = true;
     }
 
     /// To the position from which a try or another line left it.
     pub fn return_to_round(&mut self) {
         self.shown = self.moves_in_round();
-        (self.line, self.attempt, self.awaits_coach) = (self.round.moves.clone(), None, false);
+        self.line = self.round.moves.clone();
+        self.attempt = None;
+        self.awaits_coach = false;
     }
 
     /// To the position before a mistake, or after a move that was well played. Whether there is one at that place.
@@ -271,9 +321,12 @@ impl Study {
         if self.drill.as_ref().is_some_and(|drill| drill.first_try.is_none()) && self.attempt.is_some() {
             return Err(coach::THINKING.into());
         }
-        let mut attempt = self.attempt.clone().unwrap_or_else(|| Attempt::from(self.board()));
+        let mut attempt = self.attempt.clone().unwrap_or_else(|| Attempt::new(self.board()));
         attempt.try_column(column).map_err(refusal)?;
-        (self.attempt, self.problem, self.awaits_coach, self.has_moved) = (Some(attempt), None, false, true);
+        self.attempt = Some(attempt);
+        self.problem = None;
+        self.awaits_coach = false;
+        self.has_moved = true;
         Ok(())
     }
 
@@ -302,9 +355,11 @@ impl Study {
     }
 
     fn make_coach_move(&mut self) {
-        let hint = self.analysis().and_then(|analysis| analysis.hint.as_ref());
-        if let Some(best) = hint.filter(|hint| self.awaits_coach && hint.is_exact()).map(|hint| hint.best) {
-            _ = self.drop_disc(best);
+        if self.awaits_coach
+            && let Some(hint) = self.analysis().and_then(|analysis| analysis.hint.as_ref())
+            && hint.is_exact()
+        {
+            _ = self.drop_disc(hint.best);
         }
     }
 
@@ -330,5 +385,72 @@ fn refusal(cause: IllegalDrop) -> String {
     match cause {
         IllegalDrop::ColumnFull(column) => format!("Column {column} is full."),
         IllegalDrop::RoundOver => coach::LINE_IS_OVER.into(),
+    }
+}
+
+/// A learner's tries from one position, each of which the coach judges and answers.
+#[derive(Clone, Debug)]
+pub struct Attempt {
+    start: Board,
+    /// Only the last can be wrong, since the next try takes its place.
+    tries: Vec<TriedMove>,
+    /// The board with the try that the coach is thinking about.
+    pub pending: Option<Board>,
+}
+
+impl Attempt {
+    fn new(start: Board) -> Self {
+        Self { start, tries: Vec::new(), pending: None }
+    }
+
+    fn learner(&self) -> Player {
+        self.start.turn()
+    }
+
+    fn board(&self) -> Board {
+        self.pending.clone().unwrap_or_else(|| self.board_after(self.tries.last()))
+    }
+
+    fn board_after(&self, tried: Option<&TriedMove>) -> Board {
+        let replay = |tried: &TriedMove| Board::replay(&[&tried.moves[..], tried.answer.as_slice()].concat()).ok();
+        tried.and_then(replay).unwrap_or_else(|| self.start.clone())
+    }
+
+    /// The coach's word on the board as it is now.
+    pub fn latest(&self) -> Option<&TriedMove> {
+        if self.pending.is_some() { None } else { self.tries.last() }
+    }
+
+    pub fn shows_a_miss(&self) -> bool {
+        self.latest().is_some_and(|tried| !tried.right)
+    }
+
+    fn is_untouched(&self) -> bool {
+        self.tries.is_empty() && self.pending.is_none()
+    }
+
+    /// After a right try it plays on. It takes the place of one that was wrong, or is not judged yet.
+    fn try_column(&mut self, column: Column) -> Result<(), IllegalDrop> {
+        let mut board = self.board_after(self.tries.iter().rfind(|tried| tried.right));
+        board.drop_disc(column)?;
+        self.tries.retain(|tried| tried.right);
+        self.pending = Some(board);
+        Ok(())
+    }
+
+    /// Whether it was the answer that was awaited.
+    fn hear(&mut self, tried: &TriedMove) -> bool {
+        let is_awaited = self.pending.take_if(|board| *board.moves() == tried.moves).is_some();
+        if is_awaited {
+            self.tries.push(tried.clone());
+        }
+        is_awaited
+    }
+
+    /// Takes back the last try and its answer.
+    fn take_back(&mut self) {
+        if self.pending.take().is_none() {
+            self.tries.pop();
+        }
     }
 }

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use tokio::time::{Instant, sleep_until};
 
 use super::Screens;
-use super::game_context::{GameContext, Wake};
+use super::game_io::{GameIo, Wake};
 use super::join::Seated;
 use crate::console::{Console, Lines, Quit, Screen};
 use crate::drawing::draw_game;
@@ -13,7 +13,7 @@ use crate::line_mode::{Response, Talk};
 use crate::link::LinkEvent;
 use crate::session::Exit;
 use crate::table_view::Mode;
-use crate::text::grammar::Detail;
+use crate::text::Detail;
 
 const TITLE: &str = "Four in a Row";
 
@@ -22,61 +22,56 @@ impl<'a> Screens<'a> {
     pub(super) async fn play(&mut self, seated: Seated<'a>) -> Result<Exit> {
         let is_practice = seated.recorder.is_none();
         let animation = self.has_animation();
-        let (mut context, mut session) = GameContext::start(seated, self.saved, self.known_addresses());
-        context.warnings.extend(self.remark.take());
+        let (mut io, mut session) = GameIo::start(seated, self.saved, self.known_addresses());
+        io.warnings.extend(self.remark.take());
         session.muted = !self.settings.reactions;
         session.planned_terms = self.options.terms.take();
         session.is_practice = is_practice;
         session.has_home = self.has_home;
-        session.guests = context.guests();
+        session.guests = io.guests();
         session.is_scripted = self.console.is_scripted();
         session.detail = if matches!(self.console, Console::Lines(_)) { Detail::Spoken } else { Detail::Brief };
-        let invitation = context.invitation(&session);
+        let invitation = io.invitation(&session);
         let exit = match &mut self.console {
             Console::Screen(screen) => {
                 let mut game = GameScreen::new(session, invitation);
                 game.animation = animation;
-                game.opened_by(screen.keyboard.last_key);
+                game.opened_by(screen.last_key());
                 if self.settings.shares_aim {
                     game.share_aim();
                 }
-                let exit = on_screen(screen, &mut context, game, self.settings.bell).await;
+                let exit = on_screen(screen, &mut io, game, self.settings.bell).await;
                 screen.has_guests = false;
                 screen.set_title(TITLE);
                 exit?
             }
-            Console::Lines(lines) => in_lines(lines, &mut context, Talk::new(session, invitation)).await?,
+            Console::Lines(lines) => in_lines(lines, &mut io, Talk::new(session, invitation)).await?,
         };
-        drop(context);
+        drop(io);
         // The game may have changed them.
         self.settings = self.saved.settings()?;
         if exit == Exit::Quit { Err(Quit.into()) } else { Ok(exit) }
     }
 }
 
-async fn on_screen(
-    screen: &mut Screen,
-    context: &mut GameContext<'_>,
-    mut game: GameScreen,
-    bell: bool,
-) -> Result<Exit> {
+async fn on_screen(screen: &mut Screen, io: &mut GameIo<'_>, mut game: GameScreen, bell: bool) -> Result<Exit> {
     let start = Instant::now();
     loop {
-        context.send(&mut game.session);
-        context.coach.ask(game.review().and_then(|review| review.study.question()));
+        io.send(&mut game.session);
+        io.coach.ask(game.review().and_then(|review| review.study.question()));
         let code = game.invitation.as_ref().and_then(|invitation| invitation.code.as_deref());
         if matches!(game.overlay, Some(Overlay::Invitation)) || code != game.session.state().code.as_deref() {
-            game.invitation = context.invitation(&game.session);
+            game.invitation = io.invitation(&game.session);
         }
-        game.twin_warning = context.twin_warning();
-        screen.has_guests = context.guests().is_some_and(|guests| guests > 0);
+        game.twin_warning = io.twin_warning();
+        screen.has_guests = io.guests().is_some_and(|guests| guests > 0);
         // Lets the link write the request before the time goes into drawing.
         tokio::task::yield_now().await;
         screen.draw(|canvas| draw_game(canvas, &mut game))?;
         signal(screen, &mut game, bell);
 
-        let steps = context.catch_up(&mut game.session);
-        context.send(&mut game.session);
+        let steps = io.catch_up(&mut game.session);
+        io.send(&mut game.session);
         if !steps.is_empty() {
             match steps.into_iter().find_map(|step| game.follow(step)) {
                 Some(exit) => return Ok(exit),
@@ -89,13 +84,13 @@ async fn on_screen(
         tokio::select! {
             biased;
             input = screen.input(), if takes_keys => {
-                game.session.guests = context.guests();
+                game.session.guests = io.guests();
                 if let Some(exit) = game.input(input?, start.elapsed()) {
                     return Ok(exit);
                 }
             }
             () = sleep_until(start + next_tick.unwrap_or_default()), if next_tick.is_some() => game.tick(start.elapsed()),
-            wake = context.next(&game.session) => match wake {
+            wake = io.next(&game.session) => match wake {
                 Wake::Link(LinkEvent::Ended(cause)) => bail!(cause),
                 Wake::Link(event) => game.hear(event, start.elapsed()),
                 Wake::Coach(reply) => {
@@ -128,48 +123,48 @@ fn signal(screen: &mut Screen, game: &mut GameScreen, bell: bool) {
 }
 
 /// A line is read only when the last one has been answered.
-async fn in_lines(lines: &mut Lines, context: &mut GameContext<'_>, mut talk: Talk) -> Result<Exit> {
+async fn in_lines(lines: &mut Lines, io: &mut GameIo<'_>, mut talk: Talk) -> Result<Exit> {
     let start = Instant::now();
     let mut twin_warning = None;
     let mut to_say = talk.greeting();
     loop {
         // A script that reads a result may end this process at once, so it is saved before it is said.
-        for step in context.catch_up(&mut talk.session) {
+        for step in io.catch_up(&mut talk.session) {
             match talk.follow(step) {
                 Response::Lines(more) => to_say.extend(more),
                 Response::Leave(exit) => return lines.say_all(to_say).map(|()| exit),
             }
         }
-        context.send(&mut talk.session);
-        context.coach.ask(talk.review.as_ref().and_then(|review| review.study.question()));
+        io.send(&mut talk.session);
+        io.coach.ask(talk.review.as_ref().and_then(|review| review.study.question()));
         to_say.extend(talk.new_notes());
         lines.say_all(to_say)?;
 
         let low_time = talk.time_warning_due();
         // The end of a script's input would cut short the exchange of histories.
-        let takes_line = talk.is_settled() && !(talk.session.is_scripted && context.is_busy());
+        let takes_line = talk.is_settled() && !(talk.session.is_scripted && io.is_busy());
         to_say = tokio::select! {
             biased;
             () = sleep_until(start + low_time.unwrap_or_default()), if low_time.is_some() => {
                 talk.session.now = start.elapsed();
                 vec![talk.time_warning()]
             }
-            wake = context.next(&talk.session) => {
+            wake = io.next(&talk.session) => {
                 talk.session.now = start.elapsed();
                 match wake {
                     Wake::Link(LinkEvent::Ended(cause)) => bail!(cause),
                     Wake::Link(event) => talk.hear(event),
                     Wake::Coach(reply) => talk.hear_coach(&reply),
                     Wake::Check => {
-                        let before = std::mem::replace(&mut twin_warning, context.twin_warning());
+                        let before = std::mem::replace(&mut twin_warning, io.twin_warning());
                         if before.is_none() { Vec::from_iter(twin_warning.clone()) } else { Vec::new() }
                     }
                 }
             }
             line = lines.read(), if takes_line => {
                 talk.session.now = start.elapsed();
-                talk.session.guests = context.guests();
-                talk.invitation = context.invitation(&talk.session);
+                talk.session.guests = io.guests();
+                talk.invitation = io.invitation(&talk.session);
                 match talk.obey(&line.ok_or(Quit)?) {
                     Response::Lines(answer) => answer,
                     Response::Leave(exit) => return Ok(exit),

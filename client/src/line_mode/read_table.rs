@@ -1,16 +1,15 @@
-//! Lines for a screen reader or a script.
+//! Reads out what a full screen would show of a table: news, score, clocks, lists and help.
 
 use four_protocol::{GuestList, Level, OfferKind, Player, TableSummary};
 
-use super::board::{Reader, cells};
+use super::read_board::{Reader, cells};
 use super::review::ReviewTalk;
 use crate::invitation::Invitation;
 use crate::session::commands::COMMANDS;
 use crate::session::{Command, Group, News, Session, Tone};
 use crate::table_view::{Mode, TableView};
-use crate::text::grammar::{Detail, count};
 use crate::text::questions::Question;
-use crate::text::{help, hosts, table, terms};
+use crate::text::{Detail, count, help, hosts, table, terms};
 
 const HOW_TO_DROP: &str = "1 to 7: drop a disc in that column.";
 

@@ -1,11 +1,11 @@
-//! What a session needs around it in either mode: the link to its host, the coach, and the saved files.
+//! A game's I/O, other than the terminal's: the link to its host, the coach, and the saved files.
 
 use std::time::Duration;
 
 use four_protocol::{HostId, Join, Reply, Request, State};
 use tokio::time::{Instant, sleep_until};
 
-use super::coach_client::CoachClient;
+use super::coach::Coach;
 use super::join::{Seated, Venue};
 use super::recorder::Recorder;
 use super::resume::{OpponentLookout, move_to_opponent};
@@ -23,8 +23,8 @@ const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 /// The same while the host should be heard, so that its silence shows within a second.
 const SHORT_CHECK_INTERVAL: Duration = Duration::from_millis(250);
 
-pub struct GameContext<'a> {
-    pub coach: CoachClient,
+pub struct GameIo<'a> {
+    pub coach: Coach,
     /// To tell the player once.
     pub warnings: Vec<String>,
     saved: &'a Saved,
@@ -50,7 +50,7 @@ pub enum Wake {
     Check,
 }
 
-impl<'a> GameContext<'a> {
+impl<'a> GameIo<'a> {
     pub fn start(seated: Seated<'a>, saved: &'a Saved, known_addresses: Vec<Address>) -> (Self, Session) {
         let Seated { connection, route, join, state, venue, mut recorder, identity, instead_of } = seated;
         let host = connection.hello.host.clone();
@@ -72,7 +72,7 @@ impl<'a> GameContext<'a> {
             session.ask(Request::NewRound { rev: state.rev, swap: true });
         }
         let mut context = Self {
-            coach: CoachClient::new(),
+            coach: Coach::new(),
             warnings: Vec::new(),
             saved,
             link: Link::keep(connection, route, session.join.clone()),
@@ -238,7 +238,7 @@ fn hide_answered_offer(state: &mut State, recorder: Option<&Recorder>) {
     }
 }
 
-impl Drop for GameContext<'_> {
+impl Drop for GameIo<'_> {
     fn drop(&mut self) {
         if let Some(recorder) = &mut self.recorder {
             for event in &self.unrecorded {

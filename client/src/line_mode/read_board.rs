@@ -3,9 +3,7 @@
 use four_protocol::{Cell, Column, Grid, Moves, Player, ROWS, Row};
 use four_rules::{Board, bits};
 
-use crate::text::events;
-use crate::text::grammar::Detail;
-use crate::text::grammar::list;
+use crate::text::{Detail, events, list};
 
 /// A part of the board that a listener asks for.
 #[derive(Clone, Copy)]
@@ -64,24 +62,15 @@ impl Reader {
             };
             for start in Cell::all().filter(|&start| !Cell::all().any(|cell| next(&cell) == Some(start))) {
                 let owners: Vec<_> = std::iter::successors(Some(start), next).map(|cell| self.owner(cell)).collect();
-                if let Some(last) = owners.iter().rposition(Option::is_some).filter(|_| owners.len() >= 4) {
+                if owners.len() >= 4
+                    && let Some(last) = owners.iter().rposition(Option::is_some)
+                {
                     let owners: Vec<_> = owners[..=last].iter().map(|owner| owner.unwrap_or("empty")).collect();
                     lines.push(format!("From {}, up to the {direction}: {}.", cells(&[start]), owners.join(", ")));
                 }
             }
         }
         if lines.is_empty() { vec!["The diagonals are empty.".into()] } else { lines }
-    }
-
-    /// Answers the words that read a board, if `words` are such.
-    pub fn answer(&self, words: &str) -> Option<Vec<String>> {
-        match words.split_once(' ') {
-            Some((verb, number)) => {
-                Some(vec![Part::parse(verb, number)?.map_or_else(|advice| advice, |part| self.part(part))])
-            }
-            None if ["board", "b", "position"].contains(&words) => Some(self.whole()),
-            None => (words == "last").then(|| vec![self.last_move()]),
-        }
     }
 
     fn owner(&self, cell: Cell) -> Option<&str> {

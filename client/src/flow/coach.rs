@@ -8,7 +8,7 @@ use four_engine::{Cancel, Engine, Question, Settings};
 use four_protocol::{ErrorCode, Refusal, Reply};
 use tokio::sync::mpsc;
 
-pub struct CoachClient {
+pub struct Coach {
     engine: Arc<Mutex<Option<Engine>>>,
     asked: Option<Question>,
     cancel: Cancel,
@@ -16,7 +16,7 @@ pub struct CoachClient {
     replies: mpsc::UnboundedReceiver<Reply>,
 }
 
-impl CoachClient {
+impl Coach {
     pub fn new() -> Self {
         let (sender, replies) = mpsc::unbounded_channel();
         Self { engine: Arc::default(), asked: None, cancel: Cancel::default(), sender, replies }
@@ -74,7 +74,7 @@ impl CoachClient {
     }
 }
 
-impl Drop for CoachClient {
+impl Drop for Coach {
     fn drop(&mut self) {
         self.cancel.cancel();
     }

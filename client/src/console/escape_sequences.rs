@@ -5,10 +5,18 @@
 
 use std::time::Duration;
 
-use crossterm::event::{Event, KeyEvent, KeyModifiers};
+use crossterm::event::{Event, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 
-use super::sequences::{self, ESC, PASTE_END, PASTE_START, Progress};
 use crate::full_screen::Key;
+
+const ESC: u8 = 0x1b;
+const PASTE_START: &[u8] = b"\x1b[200~";
+const PASTE_END: &[u8] = b"\x1b[201~";
+const BELL: u8 = 0x07;
+/// The older mouse reports add this to their numbers, to make them printable.
+const MOUSE_OFFSET: u16 = 32;
+/// Shift, Alt and Ctrl in the number of a mouse button.
+const MOUSE_MODIFIERS: u16 = 4 | 8 | 16;
 
 /// An ESC that nothing follows for this long is the Esc key.
 pub const ESC_WAIT: Duration = Duration::from_millis(50);
@@ -35,7 +43,7 @@ impl Decoder {
         if let &[byte] = bytes
             && pause >= LONG_PAUSE
             && byte != ESC
-            && sequences::progress(&[&self.pending, bytes].concat()) == Progress::Unfinished
+            && progress(&[&self.pending, bytes].concat()) == Progress::Unfinished
         {
             self.pending.clear();
         }
@@ -64,12 +72,12 @@ impl Decoder {
         if self.pending.len() > LONGEST + PASTE_END.len() {
             self.pending.remove(LONGEST);
         }
-        match sequences::progress(&self.pending) {
+        match progress(&self.pending) {
             Progress::Unfinished if self.pending == [ESC] => self.is_esc_in_doubt = true,
             Progress::Unfinished => {}
             Progress::Complete => {
                 let complete = std::mem::take(&mut self.pending);
-                self.cursor_column = sequences::cursor_column(&complete).or(self.cursor_column);
+                self.cursor_column = cursor_column(&complete).or(self.cursor_column);
                 self.events.extend(event_of(&complete));
             }
             Progress::Broken if follows_esc => self.push_after_esc(byte),
@@ -103,7 +111,7 @@ fn event_of(complete: &[u8]) -> Option<Event> {
         return Some(Event::Paste(String::from_utf8_lossy(rest.strip_suffix(PASTE_END)?).into()));
     }
     match complete {
-        [ESC, rest @ ..] => sequences::meaning(rest),
+        [ESC, rest @ ..] => meaning(rest),
         _ => str::from_utf8(complete).ok()?.chars().next().map(|typed| Event::Key(character(typed))),
     }
 }
@@ -119,10 +127,120 @@ fn character(typed: char) -> KeyEvent {
     }
 }
 
+#[derive(Debug, PartialEq, Eq)]
+enum Progress {
+    Unfinished,
+    Complete,
+    /// The last byte is no part of what came before it.
+    Broken,
+    /// The last byte is an ESC that ends a string: the first half of `ESC \`, or the start of something new.
+    StringEnding,
+}
+
+/// Judges the last byte of a sequence or a character that was unfinished without it.
+fn progress(bytes: &[u8]) -> Progress {
+    use Progress::{Broken, Complete, StringEnding, Unfinished};
+
+    if bytes.starts_with(PASTE_START) {
+        return if bytes.ends_with(PASTE_END) { Complete } else { Unfinished };
+    }
+    match bytes {
+        [ESC] | [ESC, b'[' | b'O' | b']' | b'P' | b'_'] => Unfinished,
+        [ESC, b'\\'] => Complete,
+        [ESC, _] => Broken,
+
+        // The oldest mouse report has three bytes of any value.
+        [ESC, b'[', b'M', _, _, _] => Complete,
+        [ESC, b'[', b'M', ..] => Unfinished,
+        // The Linux console's F1 to F5 are `ESC [ [ A` and so on.
+        [ESC, b'[', b'['] => Unfinished,
+        // rxvt ends a shifted key with `$`, which in a terminal's reply has a letter after it.
+        [ESC, b'[', number @ .., b'$'] if number.iter().all(u8::is_ascii_digit) => Complete,
+        [ESC, b'[' | b'O', .., b' '..=b'?'] => Unfinished,
+        [ESC, b'[' | b'O', .., b'@'..=b'~'] => Complete,
+        [ESC, b'[' | b'O', ..] => Broken,
+
+        // The strings of a terminal's replies: OSC, DCS and APC.
+        [ESC, .., BELL] => Complete,
+        [ESC, .., ESC] => StringEnding,
+        [ESC, .., ..b' '] => Broken,
+        [ESC, ..] => Unfinished,
+
+        _ => match str::from_utf8(bytes) {
+            Err(cause) if cause.error_len().is_none() => Unfinished,
+            Err(_) if bytes.len() > 1 => Broken,
+            _ => Complete,
+        },
+    }
+}
+
+/// For a complete sequence without its ESC. A key that the game has no use for is [`Key::Null`].
+fn meaning(sequence: &[u8]) -> Option<Event> {
+    let key = match sequence {
+        b"[I" => return Some(Event::FocusGained),
+        b"[O" => return Some(Event::FocusLost),
+        &[b'[', b'M', button, x, y] => {
+            let [button, x, y] = [button, x, y].map(|byte| u16::from(byte).checked_sub(MOUSE_OFFSET));
+            return mouse(button?, x?, y?);
+        }
+        [b'[', b'<', parameters @ .., b'M'] => {
+            let [button, x, y] = numbers(parameters)?[..] else { return None };
+            return mouse(button, x, y);
+        }
+        [b'[', parameters @ .., b'M'] => {
+            let [button, x, y] = numbers(parameters)?[..] else { return None };
+            return mouse(button.checked_sub(MOUSE_OFFSET)?, x, y);
+        }
+        [b'[', b'[', _] => Key::Null,
+        [b'[', parameters @ .., b'~' | b'$' | b'^' | b'@'] => numbered_key(*numbers(parameters)?.first()?),
+        [b'[' | b'O', .., b'A'] => Key::Up,
+        [b'[' | b'O', .., b'B'] => Key::Down,
+        [b'[' | b'O', .., b'C'] => Key::Right,
+        [b'[' | b'O', .., b'D'] => Key::Left,
+        [b'[' | b'O', .., b'H'] => Key::Home,
+        [b'[' | b'O', .., b'F'] => Key::End,
+        [b'[', .., b'Z'] => Key::BackTab,
+        [b'O', ..] | [b'[', .., b'E' | b'P' | b'Q'] => Key::Null,
+        _ => return None,
+    };
+    Some(Event::Key(key.into()))
+}
+
+/// Only for the second row, since a report from the first is also how some terminals send F3.
+fn cursor_column(sequence: &[u8]) -> Option<u16> {
+    numbers(sequence.strip_prefix(b"\x1b[2;")?.strip_suffix(b"R")?)?.first()?.checked_sub(1)
+}
+
+fn numbers(parameters: &[u8]) -> Option<Vec<u16>> {
+    str::from_utf8(parameters).ok()?.split_terminator(';').map(|number| number.parse().ok()).collect()
+}
+
+fn numbered_key(number: u16) -> Key {
+    match number {
+        1 | 7 => Key::Home,
+        3 => Key::Delete,
+        4 | 8 => Key::End,
+        5 => Key::PageUp,
+        6 => Key::PageDown,
+        _ => Key::Null,
+    }
+}
+
+/// `x` and `y` count from 1.
+fn mouse(button: u16, x: u16, y: u16) -> Option<Event> {
+    let kind = match button & !MOUSE_MODIFIERS {
+        0 => MouseEventKind::Down(MouseButton::Left),
+        35 => MouseEventKind::Moved,
+        64 => MouseEventKind::ScrollUp,
+        65 => MouseEventKind::ScrollDown,
+        _ => return None,
+    };
+    let (column, row) = (x.checked_sub(1)?, y.checked_sub(1)?);
+    Some(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }))
+}
+
 #[cfg(test)]
 mod tests {
-    use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
-
     use super::*;
 
     const PAUSES: [Duration; 4] = [Duration::ZERO, Duration::from_millis(20), ESC_WAIT, Duration::from_secs(60)];
