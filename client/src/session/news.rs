@@ -206,7 +206,11 @@ fn on_arrival(view: &TableView) -> Option<News> {
 fn between(before: &State, view: &TableView, detail: Detail) -> Vec<News> {
     let now = &view.state;
     let mut heard = Vec::new();
-    if now.run == before.run {
+    if before.events.is_empty() && before.you.is_none() && now.you.is_some() {
+        // The host withheld the table's events until this player was let in, and only that is news.
+        let mut grants = now.events.iter().filter(|event| event.kind == EventKind::DeviceAdded);
+        heard.extend(grants.next_back().and_then(|event| of_event(view, event, detail)));
+    } else if now.run == before.run {
         let last_seen = before.events.last().map_or(0, |event| event.seq);
         let mut unseen = now.events.iter().filter(|event| event.seq > last_seen);
         let has_gap = now.events.first().is_some_and(|first| first.seq > last_seen.saturating_add(1));
@@ -295,4 +299,19 @@ fn of_differences(before: &State, view: &TableView, detail: Detail) -> Vec<News>
         heard.extend(events::board_changes(before, view, detail).into_iter().map(|text| News::new(Tone::Play, text)));
     }
     heard
+}
+
+#[cfg(test)]
+mod tests {
+    use four_protocol::Watching;
+
+    use super::*;
+    use crate::fixtures::{session, state};
+
+    #[test]
+    fn someone_who_is_let_in_does_not_hear_what_happened_before_as_news() {
+        let outside = State { you: None, watching: Some(Watching::TableFull), events: Vec::new(), ..state("44") };
+        let heard = session(Mode::Network, outside).hear(Reply::State(state("44")).into());
+        assert_eq!(heard, [News::new(Tone::Play, "You are Ann at den, against Bob.")]);
+    }
 }
