@@ -52,6 +52,9 @@ pub fn privacy(state: &State) -> String {
 }
 
 pub fn guest(guest: &GuestSummary) -> String {
+    if guest.table == Name::no_table() {
+        return format!("is at no table, from {}", guest.address);
+    }
     format!("{} at {}, from {}", if guest.seated { "plays" } else { "watches" }, guest.table, guest.address)
 }
 
