@@ -1,21 +1,20 @@
 // Everything that a player can do besides dropping a disc. Buttons, keys, the menu and the help all come from this table.
-/** @import {State, Suggestion} from "./protocol.js" */
+/** @import {Level, State, Suggestion} from "./protocol.js" */
 /** @import {Question} from "./text/questions.js" */
-import { say } from "./session/feed.js";
+import { say } from "./session/news.js";
 import { goTo, joinOtherHost, start } from "./session/joining.js";
 import { answer, askFirst, takeHint } from "./session/play.js";
-import { beginPractice } from "./session/practice.js";
 import { request } from "./session/requests.js";
-import { beginReview, beginStudy } from "./session/review.js";
+import { beginPractice, beginReview, beginStudy } from "./session/study.js";
 import { can, changed, liveState, session } from "./session/state.js";
-import { isMyOffer, isOfferForMe, isOver, playerAfter } from "./snapshot.js";
+import { isMyOffer, isOfferForMe, isOver, opponentOf, playerAfter } from "./snapshot.js";
 import { roundOf } from "./storage/rounds.js";
 import { isOn, turn } from "./storage/settings.js";
 import { ROUND_NOT_OVER } from "./text/coach.js";
 import { NOT_CONNECTED } from "./text/link.js";
 import { DEVICES_FORGOTTEN, NO_OTHER_GAME, NO_SEAT_TO_ASK_FOR } from "./text/lobby.js";
 import * as questions from "./text/questions.js";
-import { muting, nextRound } from "./text/table.js";
+import { muting, nextRound, REACTIONS } from "./text/table.js";
 import { openDialog } from "./view/dialog.js";
 
 /**
@@ -58,7 +57,8 @@ export const COMMANDS = {
 		help: "Ask to take back the last move",
 		only: "player",
 		needs: "undo",
-		run: () => request("undo"),
+		applies: (state) => state.moves.length >= discsToUndo(state),
+		run: (state) => request("undo", { discs: discsToUndo(state) }),
 	},
 	undoMine: {
 		name: "Undo my move",
@@ -120,7 +120,7 @@ export const COMMANDS = {
 		menu: "round",
 		only: "player",
 		needs: "resign",
-		asksFirst: (state) => (can("resign") ? questions.resign(state) : null),
+		asksFirst: questions.resign,
 		run: ({ round }) => request("resign", { round }),
 	},
 	react: {
@@ -150,7 +150,7 @@ export const COMMANDS = {
 		key: "g",
 		help: "Go to your seat at another table",
 		applies: (state) => Boolean(suggested(state, "your_game")),
-		asksFirst: (state) => (suggested(state, "your_game") ? questions.leaving(state) : null),
+		asksFirst: questions.leaving,
 		run: (state) => followOrSay(suggested(state, "your_game"), NO_OTHER_GAME),
 	},
 	playAnother: {
@@ -184,8 +184,8 @@ export const COMMANDS = {
 		needs: "send_away",
 		run: () => request("send_away"),
 	},
-	practice: { name: "Practice", menu: "you", needs: "lesson", run: () => study(beginPractice) },
-	study: { name: "Study", menu: "you", needs: "lesson", run: () => study(beginStudy) },
+	practice: { name: "Practice", menu: "you", needs: "lesson", run: () => openStudy(beginPractice) },
+	study: { name: "Study", menu: "you", needs: "lesson", run: () => openStudy(beginStudy) },
 	history: { name: "History", menu: "you", runAnywhere: () => openDialog("history") },
 	settings: { name: "Settings", menu: "you", runAnywhere: () => openDialog("settings") },
 	rename: { name: "Change name", menu: "you", run: () => openDialog("rename") },
@@ -194,7 +194,7 @@ export const COMMANDS = {
 		name: "Forget my other devices",
 		menu: "you",
 		needs: "forget_devices",
-		asksFirst: () => (can("forget_devices") ? questions.FORGET_DEVICES : null),
+		asksFirst: () => questions.FORGET_DEVICES,
 		run: () => request("forget_devices", {}, { onAccepted: () => say(DEVICES_FORGOTTEN) }),
 	},
 	mute: { name: "Mute reactions", key: "m", help: "Hide or show reactions", runAnywhere: toggleReactions },
@@ -232,7 +232,8 @@ export function isAvailable(command) {
 
 /** One that is not available runs too, so that the host can say why not. @param {Command} command */
 export function perform(command) {
-	askFirst(command.asksFirst ?? (() => null), () => runNow(command));
+	if (command.asksFirst && isAvailable(command)) askFirst(command.asksFirst, () => runNow(command));
+	else runNow(command);
 }
 
 /** @param {Command} command */
@@ -253,6 +254,20 @@ export function byKey(key) {
 
 /** The command that follows a suggestion of the host's. @param {Suggestion} way @returns {Command} */
 export const following = (way) => ({ name: way.label, asksFirst: questions.leaving, run: () => follow(way) });
+
+/** @param {Level} level @param {string} name @returns {Command} */
+export const playingComputer = (level, name) => ({
+	name,
+	asksFirst: questions.leaving,
+	run: () => goTo({ computer: level }),
+});
+
+/** @param {string} reaction @returns {Command} */
+export const reacting = (reaction) => ({
+	name: REACTIONS[reaction],
+	needs: "react",
+	run: () => request("react", { reaction }),
+});
 
 /** The command that opens this page by another name of its host. @param {string} name @returns {Command} */
 export const opening = (name) => ({ name: `Open ${name}`, runAnywhere: () => (location.hostname = name) });
@@ -279,15 +294,20 @@ function discsToMyMove({ moves, you }) {
 	return playerAfter(moves.length) === you ? 2 : 1;
 }
 
+/** Against the computer it goes back to one's own move, or the computer would only drop again. @param {State} state */
+function discsToUndo(state) {
+	return opponentOf(state)?.computer ? discsToMyMove(state) : 1;
+}
+
 /** @param {State} state */
 function review(state) {
-	if (isOver(state)) study(() => beginReview(roundOf(state)));
+	if (isOver(state)) openStudy(() => beginReview(roundOf(state)));
 	else say(ROUND_NOT_OVER);
 }
 
 /** @param {() => void} begin */
-function study(begin) {
-	openDialog("review");
+function openStudy(begin) {
+	openDialog("study");
 	begin();
 }
 

@@ -1,14 +1,10 @@
 // Connects the link to the session, and the session to everything that is drawn from it.
-import "./dialogs/computer.js";
-import "./dialogs/help.js";
 import { drawHistory } from "./dialogs/history.js";
 import { drawInvitation } from "./dialogs/invitation.js";
-import { drawMenu } from "./dialogs/menu.js";
+import { drawMenus } from "./dialogs/menus.js";
 import "./dialogs/players.js";
 import { drawQuestion } from "./dialogs/question.js";
-import "./dialogs/react.js";
-import "./dialogs/rename.js";
-import { drawReview } from "./dialogs/review.js";
+import { drawStudy } from "./dialogs/study.js";
 import "./dialogs/settings.js";
 import { drawTables } from "./dialogs/tables.js";
 import "./dialogs/terms.js";
@@ -32,7 +28,7 @@ listener.onReply = hear;
 listener.onBreak = hearBreak;
 
 // Dialogs come first, because the offer, the news and the shields go into whichever is open.
-const DIALOGS = [drawWelcome, drawQuestion, drawMenu, drawTables, drawHistory, drawInvitation, drawReview];
+const DIALOGS = [drawWelcome, drawQuestion, drawMenus, drawTables, drawHistory, drawInvitation, drawStudy];
 const TABLE = [drawTable, drawCards, drawWays, drawOffer, drawNews, alertToTurn, keepStepsBack, drawShields];
 for (const draw of [...DIALOGS, ...TABLE]) onChange(draw);
 

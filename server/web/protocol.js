@@ -11,7 +11,7 @@
  *   date?: number, step?: Step}} Result
  * @typedef {{id: string, finishes: number, game: string, table: string, round: number, you: number, people: string[],
  *   names: string[], winner: number | null, reason: Result["reason"], moves: string, winning: Cell[],
- *   date: number | null, step: Step | null}} FinishedRound
+ *   date: number | null, step: Step | null, computer?: number}} FinishedRound
  * @typedef {number[]} Bookmark
  * @typedef {{rounds: FinishedRound[], next: Bookmark | null}} Rounds
  * @typedef {"waiting" | "playing" | "won" | "drawn"} Status
@@ -37,7 +37,7 @@
  *   | {kind: "continue", game: CarriedGame, keeps_both: boolean}
  * )} Offer
  *
- * @typedef {"dropped" | "resigned" | "left" | "rejoined" | "changed_seats" | "later_copy" | "ran_out_of_time" | "later_copy"} Lapse
+ * @typedef {"dropped" | "resigned" | "left" | "rejoined" | "changed_seats" | "later_copy" | "ran_out_of_time"} Lapse
  * @typedef {{offer: Offer, outcome: "agreed" | "declined" | "withdrawn" | "lapsed", because?: Lapse}} Closing
  * @typedef {{seq: number, who?: Person, whom?: Person} & (
  *   | {kind: "dropped", cell: Cell}
@@ -64,7 +64,7 @@
  *
  * @typedef {{table: string, rev: number, you: number | null, round: number, moves: string, status: Status,
  *   turn: number | null, winner: number | null, winning: Cell[], players: (Seat | null)[], draws: number,
- *   total_moves: number, result: Result | null, result_moves?: string, offer: Offer | null, asker?: Person,
+ *   total_moves: number, result: Result | null, offer: Offer | null, asker?: Person,
  *   watchers: number, watching?: Watching, hints: boolean, can: string[],
  *   events: TableEvent[], suggestions?: Suggestion[], run: number, game: string, match: Match | null,
  *   clock: Clock | null, swapped?: boolean, trail?: Step[], behind?: boolean, missing_rounds?: number,
@@ -74,8 +74,8 @@
  *   cells: Cell[]}} Hint
  * @typedef {{moves: string, hint: Hint | null, winning: Cell[]}} Analysis
  * @typedef {"centre" | "block" | "double_threat" | "landing_space" | "diagonal"} Tip
- * @typedef {{move: number, kind: string, task: string | null, better: number[], line: string, cells: Cell[], text: string,
- *   tip: Tip | null, four: Cell[]}} Moment
+ * @typedef {{move: number, by: number, kind: string, task: string | null, better: number[], line: string, cells: Cell[],
+ *   text: string, tip: Tip | null, four: Cell[]}} Moment
  * @typedef {{moves: string, key: number | null, moments: Moment[], leading: number, summary: string,
  *   leaders: (number | null)[]}} Lesson
  * @typedef {{moves: string, task: string, tip: Tip | null}} Puzzle

@@ -1,4 +1,4 @@
-// Hints, the review, and trying another move.
+// Hints, and the study board: reviews, tries and practice.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ANIMATED, PHONE, play, seatAgainstWire } from "./support/browser.js";
@@ -34,7 +34,7 @@ test("a hint says how soon each column loses, and can be forbidden", async (t) =
 const values = (tab, expected) =>
 	eventually(async () => {
 		const words = (cells) => cells.map((cell) => cell.dataset.words.replace("\u00a0", " "));
-		assert.deepEqual(await tab.page.locator("#past .landing").evaluateAll(words), expected);
+		assert.deepEqual(await tab.page.locator("#study-board .landing").evaluateAll(words), expected);
 	});
 const HIDDEN = Array(7).fill("");
 
@@ -46,8 +46,8 @@ test("the review asks first, then answers, plays it out, and has the rest one st
 	await ann.button("Review").tap();
 	await ann.shows("#caption", /^Move 13 of 14: Ann, column 2\s+What was better\?/);
 	await ann.shows("#moments [aria-pressed='true']", /^1\s*Key move$/);
-	const past = ann.page.locator("#past");
-	await ann.hasBoard(LANDING_SPACE.slice(0, 12), "#past");
+	const past = ann.page.locator("#study-board");
+	await ann.hasBoard(LANDING_SPACE.slice(0, 12), "#study-board");
 	await values(ann, HIDDEN);
 	assert.equal(await past.locator(":is(.best, .marked, .winning)").count(), 0);
 
@@ -59,7 +59,7 @@ test("the review asks first, then answers, plays it out, and has the rest one st
 	);
 	assert.deepEqual(await past.locator(".best").allInnerTexts(), ["4"]);
 	await ann.button("Play it out").tap();
-	await ann.hasBoard(LANDING_SPACE, "#past");
+	await ann.hasBoard(LANDING_SPACE, "#study-board");
 	const foretold = past.locator(".winning .foretold[data-order='1']");
 	assert.equal(await foretold.evaluate((disc) => getComputedStyle(disc).animationName), "foretell");
 	assert.equal(await past.locator(".winning").count(), 4);
@@ -67,9 +67,9 @@ test("the review asks first, then answers, plays it out, and has the rest one st
 	await ann.button("More").tap();
 	await ann.shows("#caption-title", /^Move 1 of 14: Ann, column 7$/);
 	await ann.button("Next").tap();
-	await ann.hasBoard("7", "#past");
+	await ann.hasBoard("7", "#study-board");
 	for (const key of ["ArrowRight", "ArrowRight", "ArrowLeft"]) await ann.page.keyboard.press(key);
-	await ann.hasBoard("75", "#past");
+	await ann.hasBoard("75", "#study-board");
 	await ann.page.locator("#graph .lead2").first().waitFor();
 	await ann.page.keyboard.press("End");
 	await ann.shows("#caption-text", /Bob.* won/);
@@ -82,21 +82,21 @@ test("after a wrong try the next tap is the next try, after a right one it plays
 	const before = LANDING_SPACE.slice(0, 12);
 	await ann.button("Review").tap();
 	await ann.shows("#caption-title", /^Move 13/);
-	await ann.page.locator("#past .column").nth(1).tap();
+	await ann.page.locator("#study-board .column").nth(1).tap();
 	await ann.shows("#caption", /Not that one.*can land on top.*dropped in column 2, and that is four/s);
-	await ann.hasBoard(LANDING_SPACE, "#past");
+	await ann.hasBoard(LANDING_SPACE, "#study-board");
 
 	await ann.page.keyboard.press("4");
 	await ann.shows("#caption", /That holds out.*Column 4 lasts longest.*You can play on/s);
 	const [, answer] = (await ann.page.locator("#caption-small").innerText()).match(/column (\d)/);
-	await ann.hasBoard(`${before}4${answer}`, "#past");
+	await ann.hasBoard(`${before}4${answer}`, "#study-board");
 	await ann.page.keyboard.press("2");
 	await ann.shows("#caption", /Not that one/);
 	await ann.isAccessible();
 	await ann.button("Back").tap();
-	await ann.hasBoard(`${before}4${answer}`, "#past");
+	await ann.hasBoard(`${before}4${answer}`, "#study-board");
 	await ann.button("Back to the round").tap();
-	await ann.hasBoard(before, "#past");
+	await ann.hasBoard(before, "#study-board");
 	await ann.close();
 	await ann.hasBoard(LANDING_SPACE);
 	assert.equal(bob.state.rev, rev);
@@ -108,7 +108,7 @@ test("study starts on the empty board, moves for either side or lets the coach, 
 	await values(ann, ["loses in 20", "loses in 21", "draws", "wins in 21", "draws", "loses in 21", "loses in 20"]);
 	for (const [played, column] of [..."4455"].entries()) {
 		await ann.page.keyboard.press(column);
-		await ann.hasBoard("4455".slice(0, played + 1), "#past");
+		await ann.hasBoard("4455".slice(0, played + 1), "#study-board");
 	}
 	await ann.shows("#caption-text", /Player 1.* to move. Column \d gives you threats/);
 	for (const move of [5, 6, 7]) {
@@ -117,9 +117,9 @@ test("study starts on the empty board, moves for either side or lets the coach, 
 	}
 	await ann.shows("#caption-text", /Player 1.* has won/);
 	await ann.page.keyboard.press("1");
-	await ann.shows("#review-problem", /This line has ended/);
+	await ann.shows("#study-problem", /This line has ended/);
 	await ann.page.keyboard.press("Home");
-	await ann.hasBoard("", "#past");
+	await ann.hasBoard("", "#study-board");
 });
 
 test("practice sets ten puzzles that get harder, goes on with Enter, sums up, and sets a missed one again", async (t) => {
@@ -127,7 +127,7 @@ test("practice sets ten puzzles that get harder, goes on with Enter, sums up, an
 	await ann.choose("Practice");
 	const set = [];
 	for (let number = 1; number <= 10; number++) {
-		await ann.shows("#review-of", new RegExp(`^Puzzle ${number} of 10, ${Math.max(number - 2, 0)} right$`));
+		await ann.shows("#study-of", new RegExp(`^Puzzle ${number} of 10, ${Math.max(number - 2, 0)} right$`));
 		await ann.shows("#caption-title", /Your move/);
 		const moves = await ann.page.locator("#moves").inputValue();
 		set.push(moves);
@@ -140,14 +140,48 @@ test("practice sets ten puzzles that get harder, goes on with Enter, sums up, an
 			await bob.sees(analysis);
 			await ann.page.keyboard.press(`${analysis().hint.best}`);
 		}
-		await ann.button("Next puzzle").waitFor();
+		await ann.button(number < 10 ? "Next puzzle" : "See the result").waitFor();
 		await ann.page.keyboard.press("Enter");
 	}
 	assert.equal(set.lastIndexOf(set[0]), 4);
 	await ann.shows("#caption", /9 of 10 right\s+You went up from grade 0 to grade 9 of 12/);
 	await ann.isAccessible();
 	await ann.button("Another set").tap();
-	await ann.shows("#review-of", /^Puzzle 1 of 10, 0 right$/);
+	await ann.shows("#study-of", /^Puzzle 1 of 10, 0 right$/);
+});
+
+test("practice begins with a mistake from a round that the player lost, once, and never with the opponent's", async (t) => {
+	const [ann, bob] = await seatAgainstWire(t);
+	await play([ann, bob], DOUBLE_THREAT);
+	async function firstPuzzle() {
+		await ann.choose("Practice");
+		await ann.shows("#caption-title", /Your move/);
+		const task = await ann.page.locator("#caption-text").innerText();
+		const moves = await ann.page.locator("#moves").inputValue();
+		await ann.close();
+		return { task, moves };
+	}
+	assert.doesNotMatch((await firstPuzzle()).task, /your round/);
+
+	await ann.choose("Swap seats");
+	await bob.answer();
+	await play([bob, ann], DOUBLE_THREAT);
+	const task = "This is from your round against Bob. Find the best move.";
+	assert.deepEqual(await firstPuzzle(), { task, moves: "445" });
+	assert.doesNotMatch((await firstPuzzle()).task, /your round/);
+});
+
+test("a review says first how the round ended, and its main button keeps its place on a low phone", async (t) => {
+	const [ann, bob] = await seatAgainstWire(t, { ...PHONE, viewport: { width: 320, height: 454 } });
+	await play([ann, bob], "4455");
+	await bob.ask("resign");
+	await ann.button("Review").tap();
+	await ann.shows("#study-of", /^Bob resigned, so Ann won$/);
+	await ann.shows("#caption-text", /What was better/);
+	const asking = await ann.button("Show the answer").boundingBox();
+	assert.ok(asking.y + asking.height <= 454);
+	await ann.button("Show the answer").tap();
+	assert.deepEqual(await ann.button("Play it out").boundingBox(), asking);
 });
 
 test("a lesson that an earlier release saved opens without the coach", async (t) => {
@@ -182,8 +216,8 @@ test("history gives a review between rounds, and keeps it for when the coach is 
 	await play([ann, bob], "4");
 	await ann.choose("History");
 	await ann.page.locator("#rounds button").tap();
-	await ann.shows("#review-problem", /when the round at your table is over/);
-	await ann.hasBoard(DOUBLE_THREAT, "#past");
+	await ann.shows("#study-problem", /when the round at your table is over/);
+	await ann.hasBoard(DOUBLE_THREAT, "#study-board");
 	assert.ok(!ann.sent.includes("lesson"));
 
 	await bob.ask("resign");
@@ -199,5 +233,5 @@ test("history gives a review between rounds, and keeps it for when the coach is 
 	await ann.shows("#moments", /Key move/);
 	assert.equal(await ann.page.locator("#caption-text").innerText(), keyMove);
 	await ann.page.keyboard.press("3");
-	await ann.shows("#review-problem", /when the host is back/);
+	await ann.shows("#study-problem", /when the host is back/);
 });

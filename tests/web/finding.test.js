@@ -82,7 +82,7 @@ test("other people's game at a twin's table is not told as the player's own goin
 	await ann.shows("#news", /^$/);
 });
 
-test("a phone that is alone plays the computer, and is told when a person comes", async (t) => {
+test("a phone that is alone plays the computer, takes back its own move, and is told when a person comes", async (t) => {
 	const host = await startHost(t);
 	const ann = await arrive(t, host.url, "Ann");
 	await ann.button("Play the computer").tap();
@@ -93,6 +93,11 @@ test("a phone that is alone plays the computer, and is told when a person comes"
 	await ann.shows("#totals", /2 moves in all/);
 	await ann.page.reload();
 	await ann.shows("#totals", /2 moves in all/);
+	await ann.button("Undo").tap();
+	await ann.shows("#news", /The last 2 discs were taken back/);
+	await ann.hasBoard("");
+	await ann.drop(4);
+	await ann.shows("#news", /Computer dropped in column/);
 
 	const bob = await joinWire(t, host, "Bob");
 	await ann.shows("#spoken", /Bob is waiting for an opponent/);
@@ -231,7 +236,7 @@ test("the browser's Back closes one dialog at a time, and warns before it leaves
 	await play([ann, bob], "1212121");
 	await ann.choose("History");
 	await ann.page.locator("#rounds button").tap();
-	for (const dialog of ["#review", "#history"]) {
+	for (const dialog of ["#study", "#history"]) {
 		await ann.page.locator(dialog).waitFor();
 		await back();
 		await ann.page.locator(dialog).waitFor({ state: "hidden" });

@@ -215,6 +215,16 @@ test("an offer is in sight on the smallest screen, sideways, and over the review
 	assert.equal(await ann.page.locator("dialog[open]").count(), 0);
 });
 
+test("a claim leaves the whole board in sight on a low phone", async (t) => {
+	const [ann, bob, host] = await seatAgainstWire(t, { ...PHONE, viewport: { width: 320, height: 454 } });
+	await play([ann, bob], "45");
+	const device = await joinWire(t, host, "Ann", { player: "0123456789abcdef" });
+	await device.ask("claim");
+	await ann.button("Accept").waitFor();
+	const [board, offer] = await Promise.all(["#board", "#offer"].map((each) => ann.page.locator(each).boundingBox()));
+	assert.ok(board.y >= 0 && board.y + board.height <= offer.y + 1, JSON.stringify({ board, offer }));
+});
+
 test("right-to-left names keep their places in a sentence, and a long one keeps its start", async (t) => {
 	const long = `שרה ${"ש".repeat(28)}`;
 	const [david, sarah] = await seatAgainstWire(t, PHONE, { names: ["דוד", long] });

@@ -72,19 +72,17 @@ for (const command of [["serve"], ["host", "--name", "Ann"]]) {
 	});
 }
 
-for (const command of ["serve"]) {
-	test(`the QR code of four ${command} scans with a gap between rows`, async (t) => {
-		const terminal = openTerminal(t, [command, "--listen", "127.0.0.1:0"]);
-		const url = await eventually(() => {
-			const scanned = scan(terminal.lines(), THEMES[0], GAPS[0]);
-			assert.ok(scanned && terminal.text().includes(scanned), terminal.text());
-			return scanned;
-		});
-		for (const theme of THEMES) {
-			for (const gap of GAPS) assert.equal(scan(terminal.lines(), theme, gap), url, JSON.stringify({ theme, gap }));
-		}
+test("the QR code of four serve scans with a gap between rows", async (t) => {
+	const terminal = openTerminal(t, ["serve", "--listen", "127.0.0.1:0"]);
+	const url = await eventually(() => {
+		const scanned = scan(terminal.lines(), THEMES[0], GAPS[0]);
+		assert.ok(scanned && terminal.text().includes(scanned), terminal.text());
+		return scanned;
 	});
-}
+	for (const theme of THEMES) {
+		for (const gap of GAPS) assert.equal(scan(terminal.lines(), theme, gap), url, JSON.stringify({ theme, gap }));
+	}
+});
 
 test("the binary holds every file of the page under a strict policy", async (t) => {
 	const files = readdirSync(PAGE, { recursive: true }).filter((name) => name.includes("."));

@@ -152,5 +152,5 @@ test("Decline leaves an open review open", async (t) => {
 	await bob.ask("new_round");
 	await ann.button("Decline").tap();
 	await ann.shows("#echo", /You declined/);
-	assert.ok(await ann.page.locator("#review").isVisible());
+	assert.ok(await ann.page.locator("#study").isVisible());
 });

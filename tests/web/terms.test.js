@@ -35,7 +35,7 @@ test("a match swaps the start but not colours or cards, and shows match point, t
 	await bob.ask("resign");
 	await ann.shows("#notes", /Bob resigned\. You win the match, 2–0!/);
 	await ann.button("Review").tap();
-	await ann.page.locator("#past .column:nth-child(4) .disc.p2").first().waitFor();
+	await ann.page.locator("#study-board .column:nth-child(4) .disc.p2").first().waitFor();
 	await ann.close();
 
 	await ann.button("Rematch").tap();

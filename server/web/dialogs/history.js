@@ -1,7 +1,7 @@
 // The player's past rounds, under their totals against each opponent.
 /** @import {Total} from "../storage/games.js" */
 /** @import {PastRound} from "../storage/rounds.js" */
-import { beginReview } from "../session/review.js";
+import { beginReview } from "../session/study.js";
 import { totals } from "../storage/games.js";
 import { savedRounds } from "../storage/rounds.js";
 import { recordsVersion } from "../storage/saved.js";
@@ -24,7 +24,7 @@ function totalItem(total) {
 /** @param {PastRound} round */
 function roundItem(round) {
 	const review = button(text.REPLAY, () => {
-		openDialogOver("review");
+		openDialogOver("study");
 		beginReview(round);
 	});
 	return listItem([text.outcome(round), text.length(round), text.when(round.date)], review);

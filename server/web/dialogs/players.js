@@ -1,10 +1,11 @@
-// Choosing which of this browser's players this tab is, or adding one.
-import { playAs } from "../session/joining.js";
+// This browser's players: choosing which one this tab is, adding one, and changing a name.
+import { me, playAs, rename } from "../session/joining.js";
+import { say } from "../session/news.js";
 import { askFirst } from "../session/play.js";
 import { knownPlayers, unusedPlayer } from "../storage/players.js";
 import * as lobby from "../text/lobby.js";
 import { leaving } from "../text/questions.js";
-import { closeDialogs, whenOpening } from "../view/dialog.js";
+import { closeDialog, closeDialogs, whenOpening } from "../view/dialog.js";
 import { button, byId, field, onSubmit, showProblem } from "../view/dom.js";
 
 /** @param {number} number @param {string} [newName] */
@@ -27,4 +28,24 @@ onSubmit("adding", () => {
 	const problem = lobby.nameProblem(name);
 	showProblem("new-player", problem);
 	if (!problem) choose(unusedPlayer(), name);
+});
+
+whenOpening("rename", () => {
+	field("new-name").value = me.name;
+	showProblem("new-name", "");
+});
+field("new-name").onfocus = () => field("new-name").select();
+
+onSubmit("renaming", () => {
+	const name = field("new-name").value.trim();
+	const problem = lobby.nameProblem(name);
+	showProblem("new-name", problem);
+	if (problem) return;
+	rename(name, {
+		onRefusal: ({ message }) => showProblem("new-name", message),
+		onAccepted() {
+			closeDialog("rename");
+			say(lobby.renamed(name));
+		},
+	});
 });

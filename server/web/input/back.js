@@ -1,5 +1,5 @@
 // The browser's Back closes a dialog, and warns before it leaves a round. Each of those has a history entry to go back from.
-import { say } from "../session/feed.js";
+import { say } from "../session/news.js";
 import { liveState } from "../session/state.js";
 import { isUnderWay } from "../snapshot.js";
 import { keepInTab, tab } from "../storage/saved.js";

@@ -1,5 +1,5 @@
 // The columns of the table's board. A press counts at the moment it is made, or not at all.
-import { say } from "../session/feed.js";
+import { say } from "../session/news.js";
 import { point, tap } from "../session/play.js";
 import { can, session } from "../session/state.js";
 import { tapAgain } from "../text/table.js";

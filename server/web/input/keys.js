@@ -1,8 +1,8 @@
 // The keyboard. A key does what its owner means on any layout, or the page says which keys work.
 import { byKey, COMMANDS, perform } from "../commands.js";
-import { say } from "../session/feed.js";
+import { say } from "../session/news.js";
 import { confirm, drop } from "../session/play.js";
-import { chooseColumn, review, showMove, stepBack } from "../session/review.js";
+import { chooseColumn, showMove, stepBack, study } from "../session/study.js";
 import { liveState } from "../session/state.js";
 import { COLUMNS, isOfferForMe } from "../snapshot.js";
 import * as help from "../text/help.js";
@@ -74,16 +74,16 @@ function typeAtTable(character) {
 function pressInDialog(dialog, event) {
 	const { key, target, repeat } = event;
 	if (target instanceof HTMLInputElement && target.type === "text") return false;
-	if (dialog === "review" && stepInReview(key)) return true;
+	if (dialog === "study" && stepInStudy(key)) return true;
 	const character = key === " " ? null : characterOf(event);
 	if (character !== null && !repeat) typeInDialog(dialog, character);
 	return character !== null;
 }
 
 /** @param {string} key */
-function stepInReview(key) {
+function stepInStudy(key) {
 	if (key === "ArrowLeft" || key === "Backspace") stepBack();
-	else if (key === "ArrowRight") showMove((review?.shown ?? 0) + 1);
+	else if (key === "ArrowRight") showMove((study?.shown ?? 0) + 1);
 	else if (key === "Home") showMove(0);
 	else if (key === "End") showMove(Infinity);
 	else return false;
@@ -98,8 +98,8 @@ function typeInDialog(dialog, character) {
 	if (dialog === "question" && isYes !== undefined) confirm(isYes);
 	else if (dialog === "question") say(help.WHICH_ANSWER);
 	else if (isYes !== undefined && state && isOfferForMe(state)) perform(isYes ? COMMANDS.accept : COMMANDS.decline);
-	else if (dialog === "review" && column) chooseColumn(column);
-	else if (dialog === "review") say(help.WHICH_IN_REVIEW);
+	else if (dialog === "study" && column) chooseColumn(column);
+	else if (dialog === "study") say(help.WHICH_IN_STUDY);
 	else say(dialog === "welcome" ? help.WHICH_IN_WELCOME : help.WHICH_IN_DIALOG);
 }
 

@@ -15,13 +15,12 @@ import { whySuggested } from "../text/lobby.js";
 import { openOffer, smallPrint } from "../text/offers.js";
 import { overtaken } from "../text/questions.js";
 import * as table from "../text/table.js";
-import { clearFeed, say, speak, tell } from "./feed.js";
 import { exchangeHistory, fetchHistory, forgetSync, hearRounds } from "./history.js";
 import { greet, settle } from "./joining.js";
-import { between, onArrival, unseenEvents } from "./news.js";
+import { between, clearNews, onArrival, say, speak, tell, unseenEvents } from "./news.js";
 import { settleSentDisc } from "./play.js";
 import { forgetRequests, hearDone, hearRefusal } from "./requests.js";
-import { consultCoach, hearCoach, hearCoachRefusal, loseCoach } from "./review.js";
+import { consultCoach, forgetQuestion, hearCoach, hearCoachRefusal } from "./study.js";
 import { changed, newView, session } from "./state.js";
 
 const REACTION_MS = 4000;
@@ -97,8 +96,8 @@ export function hearBreak(cause) {
 	if (session.view?.hint.is === "thinking") session.view.hint = { is: "none" };
 	session.view?.pointers.clear();
 	forgetRequests();
-	loseCoach();
-	clearFeed();
+	forgetQuestion();
+	clearNews();
 	speak(LINK[cause].note);
 	if (cause === "blocked") lookUpLocalName();
 }
@@ -146,7 +145,7 @@ function hearState(host, state) {
 	session.view = view;
 
 	const isNewHere = !before || wasDown || Boolean(before.you) !== Boolean(state.you);
-	if (isNewHere || events.includes("offered")) clearFeed();
+	if (isNewHere || events.includes("offered")) clearNews();
 	if (hasGoneBack) tell([{ text: WENT_BACK, topic: "notice" }]);
 	else if (!before) tell(onArrival(state));
 	else tell([{ text: wasDown ? CONNECTED_AGAIN : "", topic: "reply" }, ...between(before, state)]);
@@ -168,7 +167,7 @@ function continues(before, now) {
 	return before.game === now.game || before.run === now.run;
 }
 
-/** @param {State | undefined} before @param {State} now */
+/** Whether the host has an earlier copy of the game than this browser has seen. @param {State | undefined} before @param {State} now */
 function isEarlierThanSeen(before, now) {
 	const step = before?.game === now.game ? before.trail?.at(-1) : now.you && lastStepSeen(now.game);
 	return step ? lacksStep(now, step) : false;

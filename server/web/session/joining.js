@@ -6,7 +6,7 @@ import { isBlank } from "../snapshot.js";
 import { becomePlayer, personId, savedName, saveName, savePersonId, secretFor } from "../storage/players.js";
 import { keepInTab, read, tab, write } from "../storage/saved.js";
 import { BAD_TABLE_IN_LINK, nameProblem } from "../text/lobby.js";
-import { say } from "./feed.js";
+import { say } from "./news.js";
 import { request, sendRequest } from "./requests.js";
 import { changed, session } from "./state.js";
 

@@ -1,9 +1,52 @@
-// Picks what to tell the player about a new snapshot.
+// The news: the lines that the player has just been told, and which of them a new snapshot brings.
 /** @import {State, TableEvent} from "../protocol.js" */
-/** @import {News} from "./feed.js" */
 import { offerKey, playerAfter } from "../snapshot.js";
 import * as events from "../text/events.js";
+import { joined } from "../text/grammar.js";
 import { introduction, who } from "../text/table.js";
+import { changed } from "./state.js";
+
+/** A later line on the same topic replaces it, which merges comings and goings. @typedef {{text: string, topic: string}} News */
+
+const TIME_TO_READ_MS = 5000;
+const LINES_SHOWN = 3;
+
+export const news = {
+	lines: /** @type {(News & {at: number})[]} */ ([]),
+	/** For a screen reader, and for whoever has a dialog open. Drawing takes it away. */
+	unspoken: "",
+};
+
+/** Lines that are too new to have been read stay above these. @param {News[]} lines */
+export function tell(lines) {
+	const at = performance.now();
+	const fresh = lines.filter(({ text }) => text).map((line) => ({ ...line, at }));
+	if (!fresh.length) return;
+	const outdated = ["reply", ...fresh.map(({ topic }) => topic)];
+	const unread = news.lines.filter((line) => at - line.at < TIME_TO_READ_MS && !outdated.includes(line.topic));
+	news.lines = [...unread, ...fresh].slice(-LINES_SHOWN);
+	speak(joined(fresh.map(({ text }) => text)));
+}
+
+/** The answer to something that the player did. Any later news replaces it. @param {string} text */
+export const say = (text) => tell([{ text, topic: "reply" }]);
+
+/** For when the player does the next thing. */
+export function forgetReply() {
+	if (!news.lines.some(({ topic }) => topic === "reply")) return;
+	news.lines = news.lines.filter(({ topic }) => topic !== "reply");
+	changed();
+}
+
+/** For what has a place of its own on the page. @param {string} text */
+export function speak(text) {
+	news.unspoken = joined([news.unspoken, text]);
+	changed();
+}
+
+export function clearNews() {
+	news.lines = [];
+}
 
 const PRESENCE = ["left", "returned", "went_elsewhere"];
 const BOARD = ["dropped", "undone", "round_began"];
@@ -27,15 +70,10 @@ export function between(before, now) {
 	const unseen = unseenEvents(before, now);
 	const isWholeStory = before.run === now.run && (!unseen.length || unseen[0].seq === lastSeen(before, now) + 1);
 	// What came before an offer would read as its outcome.
-	const sinceOffer = unseen.slice(
-		Math.max(
-			0,
-			unseen.findLastIndex(({ kind }) => kind === "offered"),
-		),
-	);
-	const told = sinceOffer.map((event) => stated(now, event));
-	const news = isWholeStory ? merged(told) : [...offerGone(before, now, unseen), ...boardChanges(before, now)];
-	return Boolean(before.you) === Boolean(now.you) ? news : [...news, ...introduced(now)];
+	const lastOffer = unseen.findLastIndex(({ kind }) => kind === "offered");
+	const told = unseen.slice(lastOffer + 1).map((event) => stated(now, event));
+	const lines = isWholeStory ? merged(told) : [...offerGone(before, now, unseen), ...boardChanges(before, now)];
+	return Boolean(before.you) === Boolean(now.you) ? lines : [...lines, ...introduced(now)];
 }
 
 /** A watcher has a lasting note instead. @param {State} state @returns {News[]} */
@@ -49,10 +87,12 @@ function stated(state, event) {
 	return { text: events.sentence(state, event), topic };
 }
 
-/** Of one person's comings and goings, and of the watchers', only the last is news. @param {News[]} news */
-function merged(news) {
+/** Of one person's comings and goings, and of the watchers', only the last is news. @param {News[]} lines */
+function merged(lines) {
 	const isRestless = (/** @type {string} */ topic) => topic.startsWith("presence") || topic === "watchers";
-	return news.filter((line) => !isRestless(line.topic) || line === news.findLast(({ topic }) => topic === line.topic));
+	return lines.filter(
+		(line) => !isRestless(line.topic) || line === lines.findLast(({ topic }) => topic === line.topic),
+	);
 }
 
 // The rest is for where events are missing: the host has restarted, or more has happened than a snapshot holds.

@@ -6,7 +6,7 @@ import { isFull, isMyOffer, opponentOf } from "../snapshot.js";
 import { isOn } from "../storage/settings.js";
 import { NO_OFFER, OFFER_CHANGED } from "../text/offers.js";
 import { discLost, discOnItsWay, NOT_YOUR_TURN, tapAgain } from "../text/table.js";
-import { say, speak, tell } from "./feed.js";
+import { say, speak, tell } from "./news.js";
 import { request } from "./requests.js";
 import { can, changed, liveState, session } from "./state.js";
 

@@ -1,36 +1,58 @@
-// Sets of ten puzzles, on the board for study.
-import { dueAgain, noteFirstTry, savedGrade } from "../storage/practice.js";
-import { beginDrill } from "./review.js";
-import { changed } from "./state.js";
+// Sets of ten puzzles: missed ones that are due, the player's own mistakes, and the host's at the player's grade.
+/** @import {Lesson, Puzzle} from "../protocol.js" */
+/** @import {PastRound} from "../storage/rounds.js" */
+import { COLUMNS, isFull, other } from "../snapshot.js";
+import { dueAgain, noteFirstTry, noteStudied, savedGrade, studiedRounds } from "../storage/practice.js";
+import { savedRounds } from "../storage/rounds.js";
+import { fromOwnRound } from "../text/coach.js";
 
 export const PUZZLES_IN_A_SET = 10;
+/** One puzzle in so many comes from a round that the player lost, while those last. */
+const OWN_EVERY = 3;
+/** Mistakes that no line on the board shows. */
+const FAR_OFF = ["centre", "deep"];
 
-/** `skipped` are the moves of the puzzles that were set and not tried. */
-export const practice = { number: 0, right: 0, firstGrade: 0, isOver: false, skipped: /** @type {string[]} */ ([]) };
+/**
+ * A puzzle in a set.
+ * @typedef {object} Drill
+ * @property {number} number
+ * @property {number} right How many of the set were right at the first try.
+ * @property {number} firstGrade The grade at which the set began.
+ * @property {Puzzle} [puzzle] Missing until the coach has given one.
+ * @property {PastRound} [source] The round to take it from.
+ * @property {boolean} [isTried] Asking for the answer counts as a wrong try.
+ * @property {boolean} [showsSummary]
+ */
 
-export function beginPractice() {
-	Object.assign(practice, { number: 0, right: 0, firstGrade: savedGrade(), isOver: false, skipped: [] });
-	nextPuzzle();
+/** Without a last one, it begins a set. @param {Drill} [last] @returns {Drill} */
+export function drillAfter(last) {
+	const { number, right, firstGrade } = last ?? { number: 0, right: 0, firstGrade: savedGrade() };
+	const source = number % OWN_EVERY === 0 ? lostRound() : undefined;
+	return { number: number + 1, right, firstGrade, puzzle: dueAgain(), source };
 }
 
-/** After the last one comes the summary, and after that another set. */
-export function nextPuzzle() {
-	if (practice.isOver) {
-		beginPractice();
-	} else if (practice.number === PUZZLES_IN_A_SET) {
-		practice.isOver = true;
-		changed();
-	} else {
-		practice.number++;
-		const puzzle = dueAgain(practice.skipped) ?? null;
-		if (puzzle) practice.skipped.push(puzzle.moves);
-		beginDrill({ puzzle, grade: savedGrade(), firstTry: null, onFirstTry: count });
+/** The newest that has not been searched for a puzzle. */
+function lostRound() {
+	const studied = new Set(studiedRounds());
+	return savedRounds().find(({ id, moves, winner, you }) => moves && winner === other(you) && !studied.has(id));
+}
+
+/** The player's first mistake that shows on the board, and where most columns are wrong. @param {PastRound} round @param {Lesson} lesson */
+export function puzzleFrom(round, { moments }) {
+	noteStudied(round.id);
+	for (const { move, by, kind, task, better, tip } of moments) {
+		if (by !== round.you || !task || FAR_OFF.includes(kind)) continue;
+		const moves = round.moves.slice(0, move - 1);
+		const open = COLUMNS.filter((column) => !isFull(moves, column));
+		if (2 * better.length < open.length) return { moves, tip, task: fromOwnRound(round.names[other(by) - 1]) };
 	}
+	return undefined;
 }
 
-/** @type {typeof noteFirstTry} */
-function count(puzzle, isRight) {
-	if (isRight && !practice.isOver) practice.right++;
-	practice.skipped = practice.skipped.filter((moves) => moves !== puzzle.moves);
-	noteFirstTry(puzzle, isRight);
+/** Only the first counts. @param {Drill | null} drill @param {boolean} isRight */
+export function countTry(drill, isRight) {
+	if (!drill?.puzzle || drill.isTried) return;
+	drill.isTried = true;
+	if (isRight) drill.right++;
+	noteFirstTry(drill.puzzle, isRight);
 }

@@ -2,12 +2,12 @@
 /** @import {Refusal} from "../protocol.js" */
 import { send } from "../link.js";
 import { NOT_CONNECTED } from "../text/link.js";
-import { say } from "./feed.js";
+import { say } from "./news.js";
 import { liveState } from "./state.js";
 
 /** A refusal is said in the news unless `onRefusal` takes it. @typedef {{onRefusal?: (refusal: Refusal) => void, onAccepted?: () => void}} Outcomes */
 
-/** @type {(Outcomes & {id: number, type: string, wasRefused: boolean})[]} */
+/** @type {(Outcomes & {id: number, wasRefused: boolean})[]} */
 let pending = [];
 let lastId = 0;
 
@@ -15,7 +15,7 @@ let lastId = 0;
 export function sendRequest(type, fields, outcomes) {
 	const id = ++lastId;
 	const wasSent = send({ type, id, ...fields });
-	if (wasSent) pending.push({ ...outcomes, id, type, wasRefused: false });
+	if (wasSent) pending.push({ ...outcomes, id, wasRefused: false });
 	return wasSent;
 }
 

@@ -1,7 +1,7 @@
 // The coach's last few lessons, so that they open at once, and while the host is away or a round is under way.
 /** @import {Lesson} from "../protocol.js" */
 import { currentLesson } from "./migrate.js";
-import { readList, write } from "./saved.js";
+import { readRecord, writeRecord } from "./saved.js";
 
 /**
  * These records are the page's own, so that a change to the wire leaves the saved ones readable.
@@ -31,7 +31,10 @@ import { readList, write } from "./saved.js";
 const LESSONS_KEPT = 40;
 
 /** @returns {SavedLesson[]} */
-const savedLessons = () => readList("lessons").map(currentLesson);
+function savedLessons() {
+	const list = readRecord("lessons");
+	return Array.isArray(list) ? list.filter(Boolean).map(currentLesson) : [];
+}
 
 /** @param {string} round */
 export const savedLesson = (round) => savedLessons().find((saved) => saved.round === round);
@@ -50,6 +53,6 @@ export function saveLesson(round, reason, { summary, key, moments, leading, lead
 		leaders,
 	};
 	const others = savedLessons().filter((other) => other.round !== round);
-	write("lessons", JSON.stringify([saved, ...others].slice(0, LESSONS_KEPT)));
+	writeRecord("lessons", [saved, ...others].slice(0, LESSONS_KEPT));
 	return saved;
 }

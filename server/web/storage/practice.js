@@ -8,23 +8,34 @@ export const HARDEST = 12;
 /** So many others come before a missed puzzle is set again. */
 const PUZZLES_BETWEEN = 3;
 
-/** A missed puzzle is set again once `tried` has reached its `due`. @typedef {{grade: number, tried: number, missed: (Puzzle & {due: number})[]}} Progress */
+/**
+ * @typedef {object} Progress
+ * @property {number} grade
+ * @property {number} tried
+ * @property {(Puzzle & {due: number})[]} missed Each is set again once `tried` has reached its `due`.
+ * @property {string[]} studied The ids of the rounds that have been searched for a puzzle.
+ */
 
 const key = () => `practice:${playerOfThisTab()}`;
 
 /** @returns {Progress} */
 function progress() {
 	const record = readRecord(key());
-	const isWhole = Array.isArray(record?.missed) && [record.grade, record.tried].every(Number.isInteger);
-	return isWhole ? record : { grade: 0, tried: 0, missed: [] };
+	const isWhole =
+		[record?.missed, record?.studied].every(Array.isArray) && [record.grade, record.tried].every(Number.isInteger);
+	return isWhole ? record : { grade: 0, tried: 0, missed: [], studied: [] };
 }
 
 export const savedGrade = () => progress().grade;
 
-/** @param {string[]} skipped */
-export function dueAgain(skipped) {
+export const studiedRounds = () => progress().studied;
+
+/** @param {string} id */
+export const noteStudied = (id) => writeRecord(key(), { ...progress(), studied: [...studiedRounds(), id] });
+
+export function dueAgain() {
 	const { tried, missed } = progress();
-	return missed.find(({ due, moves }) => due <= tried && !skipped.includes(moves));
+	return missed.find(({ due }) => due <= tried);
 }
 
 /** @param {Puzzle} puzzle @param {boolean} isRight */
@@ -34,5 +45,5 @@ export function noteFirstTry({ moves, task, tip }, isRight) {
 	const missed = before.missed.filter((other) => other.moves !== moves);
 	if (!isRight) missed.push({ moves, task, tip, due: tried + PUZZLES_BETWEEN });
 	const grade = Math.min(Math.max(before.grade + (isRight ? 1 : -1), 0), HARDEST);
-	writeRecord(key(), { grade, tried, missed });
+	writeRecord(key(), { ...before, grade, tried, missed });
 }

@@ -1,6 +1,6 @@
 // Each player's history: one record for each result, under its id.
 /** @import {Cell, Result, State, Step} from "../protocol.js" */
-import { isOver } from "../snapshot.js";
+import { isOver, PLAYERS } from "../snapshot.js";
 import { playerOfThisTab } from "./players.js";
 import { readRecord, readRecords, writeRecord } from "./saved.js";
 
@@ -12,6 +12,7 @@ import { readRecord, readRecords, writeRecord } from "./saved.js";
  * @property {Cell[]} winning
  * @property {number | null} winner
  * @property {Result["reason"]} reason
+ * @property {number} [computer] Its side, if it played.
  * @property {boolean} [swapped] Known only where this browser saw the round.
  */
 /**
@@ -43,10 +44,11 @@ export function keepRound(given, player = playerOfThisTab()) {
 	const record = readRecord(key);
 	const old = isRound(record) ? record : undefined;
 	if (old && isLater(old, given)) return writeRecord(key, old);
-	const { id, finishes, game, table, round, you, people, names, winner, reason, moves, winning, step } = given;
+	const { id, finishes, game, table, round, you, people, names, winner, reason, moves, winning, step, computer } =
+		given;
 	const known = { date: given.date ?? old?.date ?? null, swapped: given.swapped ?? old?.swapped };
 	const result = { winner, reason, moves, winning, step };
-	return writeRecord(key, { id, finishes, game, table, round, you, people, names, ...result, ...known });
+	return writeRecord(key, { id, finishes, game, table, round, you, people, names, computer, ...result, ...known });
 }
 
 /** The order that hosts and terminals use too. @param {PastRound} one @param {PastRound} two */
@@ -59,7 +61,8 @@ function isLater(one, two) {
 /** The round on the table, which is over. @param {State} state @returns {Round} */
 export function roundOf({ players, moves, winning, result, swapped = false }) {
 	const names = players.map((seat) => seat?.name ?? "");
-	return { names, moves, winning, winner: result?.winner ?? null, reason: result?.reason ?? "full", swapped };
+	const computer = PLAYERS.find((side) => players[side - 1]?.computer);
+	return { names, computer, moves, winning, winner: result?.winner ?? null, reason: result?.reason ?? "full", swapped };
 }
 
 /** @param {State} state */

@@ -80,14 +80,3 @@ export function writeRecord(key, record) {
 	else unsaved.set(key, text);
 	return isSaved;
 }
-
-/** The list under `key`. One that cannot be read is set aside, not overwritten. @param {string} key @returns {any[]} */
-export function readList(key) {
-	const text = read(key);
-	try {
-		return JSON.parse(text || "[]").filter(Boolean);
-	} catch {
-		write(`unreadable:${key}`, text);
-		return [];
-	}
-}

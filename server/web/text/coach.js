@@ -1,8 +1,9 @@
 // Sentences around the coach's own: hints, reviews, tries and puzzles.
 /** @import {Analysis, Hint, Tip, Tried} from "../protocol.js" */
 /** @import {SavedLesson, SavedMoment} from "../storage/lessons.js" */
+/** @import {Round} from "../storage/rounds.js" */
 import { playerAfter } from "../snapshot.js";
-import { isolate } from "./grammar.js";
+import { computerName, isolate } from "./grammar.js";
 import { TIPS } from "./help.js";
 
 /** The coach is given these for names, so that the real ones can be isolated in its sentences. */
@@ -23,18 +24,13 @@ export const TAP_TO_MOVE = "Tap a column to move for either side.";
 export const YOUR_MOVE = "Your move";
 export const THE_ANSWER = "The answer";
 export const MORE = "More";
-export const SHOW_ANSWER = "Show the answer";
-export const PLAY_OUT = "Play it out";
-export const COACH_MOVES = "Coach moves";
-export const NEXT_PUZZLE = "Next puzzle";
-export const ANOTHER_SET = "Another set";
-export const ASK_AGAIN = "Ask again";
 
 /** @param {number} you */
 export const youAndCoach = (you) => (you === 1 ? ["You", "The coach"] : ["The coach", "You"]);
 
-/** History keeps only the name that the host gave the computer. @param {string[]} names */
-export const computerIn = (names) => names.findIndex((name) => name.startsWith("Computer (")) + 1 || null;
+/** What sentences about a round call its players. @param {Round} round */
+export const namesIn = ({ names, computer }) =>
+	names.map((name, index) => (index + 1 === computer ? computerName(name).short : name));
 
 /** @param {string} text @param {string[]} names */
 export const withNames = (text, names) => text.replace(/\{([12])\}/g, (_, side) => isolate(names[side - 1]));
@@ -68,6 +64,9 @@ export const move = (names, moves, number) => numbered(names, moves, number, `${
 
 /** @param {string[]} names @param {string} moves @param {number} number */
 export const moveOfLine = (names, moves, number) => numbered(names, moves, number, "your line");
+
+/** @param {string} opponent */
+export const fromOwnRound = (opponent) => `This is from your round against ${isolate(opponent)}. Find the best move.`;
 
 /** @param {string} task */
 export const question = (task) => `What was better? ${task}`;

@@ -52,10 +52,12 @@ export function sentence(state, event) {
 			return undone(event.cells.length);
 		case "round_began":
 			return roundBegan(event.round, event.swapped);
-		// The result stays on the page, and needs no line here.
+		// The result, the open offer and the history have places of their own.
 		case "resigned":
 		case "ran_out_of_time":
 		case "match_won":
+		case "offered":
+		case "rounds_added":
 			return "";
 		case "hints_set":
 			return event.allowed ? "Hints are allowed now." : "Hints are off now.";
@@ -66,9 +68,6 @@ export function sentence(state, event) {
 				`The game that ${who("you")} brought goes on here.`,
 				event.kept_at && `The game that was here is kept at ${isolate(event.kept_at)}.`,
 			]);
-		case "offered":
-			// The open offer has a panel of its own, and one that has closed is told by how it closed.
-			return "";
 		case "offer_closed":
 			return offerClosed(event, who, whom);
 		case "sat_down":
@@ -83,8 +82,6 @@ export function sentence(state, event) {
 			return aboutOthers(`${whom("You")} is now called ${who("you")}.`);
 		case "device_added":
 			return `${who("You play", " plays")} on a new device now.`;
-		case "rounds_added":
-			return "";
 		case "sent_away":
 			return `${who("You")} freed ${whom("your", "'s")} seat.`;
 		case "watchers":

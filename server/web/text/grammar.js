@@ -15,6 +15,12 @@ export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "
 /** Joins the parts that are there. @param {unknown[]} parts */
 export const joined = (parts, separator = " ") => parts.filter(Boolean).join(separator);
 
+/** The computer's name ends in its level, in brackets, which is too long for a card or a sentence. @param {string} name */
+export function computerName(name) {
+	const [, short = name, level = ""] = name.match(/^(.+) \((.+)\)$/) ?? [];
+	return { short, level };
+}
+
 /** Both players' names, isolated, with their sides added where they are the same. @param {string[]} names */
 export function distinct([one, two]) {
 	const areSame = one.localeCompare(two, undefined, { sensitivity: "accent" }) === 0;

@@ -12,7 +12,7 @@ export const TIPS = {
 
 export const WHICH_KEYS = "That key does nothing here. 1 to 7 drop a disc, and ? lists the rest.";
 export const WHICH_ANSWER = "Press Y for yes, or N for no.";
-export const WHICH_IN_REVIEW = "Left and Right step through the round, 1 to 7 drop a disc, and Esc closes it.";
+export const WHICH_IN_STUDY = "Left and Right step through the round, 1 to 7 drop a disc, and Esc closes it.";
 export const WHICH_IN_DIALOG = "That key does nothing here. Tab moves on, and Esc closes this.";
 export const WHICH_IN_WELCOME = "Type your name into its field, and press Enter.";
 

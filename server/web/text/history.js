@@ -20,6 +20,13 @@ export function outcome({ names, winner }) {
 	return winner ? `${called[winner - 1]} beat ${called[other(winner) - 1]}` : `${called.join(" and ")} drew`;
 }
 
+/** With the cause first, where the board does not show it. @param {Round} round */
+export function ending(round) {
+	const called = distinct(round.names);
+	const cause = forfeit(called, round);
+	return cause && round.winner ? `${cause}, so ${called[round.winner - 1]} won` : outcome(round);
+}
+
 /** @param {PastRound} round */
 export const length = (round) =>
 	joined([`Round ${round.round}`, count(round.moves.length, "move"), forfeit(distinct(round.names), round)], " · ");

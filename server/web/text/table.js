@@ -1,7 +1,7 @@
 // Sentences about a table as it stands.
 /** @import {Seat, State} from "../protocol.js" */
 import { forfeiter, isBlank, isOver, opponentOf, other, PLAYERS } from "../snapshot.js";
-import { count, distinct, isolate, joined, withoutIsolates } from "./grammar.js";
+import { computerName, count, distinct, isolate, joined, withoutIsolates } from "./grammar.js";
 import { matchNote, timeControl } from "./terms.js";
 
 /** What a host calls the table of someone who is at none. */
@@ -17,7 +17,10 @@ export const REACTIONS = { good_move: "Good move", oops: "Oops", good_game: "Goo
 export const names = ({ players }) => distinct(PLAYERS.map((side) => players[side - 1]?.name ?? `Player ${side}`));
 
 /** @param {State} state @param {number} player */
-export const name = (state, player) => names(state)[player - 1];
+export function name(state, player) {
+	const seat = state.players[player - 1];
+	return seat?.computer ? computerName(seat.name).short : names(state)[player - 1];
+}
 
 /** @param {State} state @param {number} player */
 export const who = (state, player) => (state.you === player ? "You" : name(state, player));
@@ -31,17 +34,11 @@ export function absence({ online, elsewhere }) {
 	return elsewhere ? "at another table" : "away";
 }
 
-/** The computer's name ends in its level, in brackets. A card has room for that only in its second line. @param {State} state @param {number} player */
-export function cardLines(state, player) {
-	const seat = state.players[player - 1];
-	const parts = seat?.computer && seat.name.match(/^(.+) \((.+)\)$/);
-	return parts ? parts.slice(1) : [name(state, player), role(state, player)];
-}
-
 /** The line under a name on its card. A clock takes the place of the side. @param {State} state @param {number} player */
-function role(state, player) {
+export function role(state, player) {
 	const seat = state.players[player - 1];
 	if (!seat) return "Free seat";
+	if (seat.computer) return computerName(seat.name).level;
 	if (!seat.online) return seat.elsewhere ? "At another table" : "Away";
 	if (state.you === player) return "You";
 	return state.clock ? "" : `Player ${player}`;
@@ -63,7 +60,8 @@ export function standing(state, foundOver) {
 
 /** What the board does not show about the round's result, and where the match stands. @param {State} state */
 export function resultNote(state) {
-	return joined([howItEnded(state), state.match && matchNote(state.match, names(state), state.you)]);
+	const called = PLAYERS.map((side) => name(state, side));
+	return joined([howItEnded(state), state.match && matchNote(state.match, called, state.you)]);
 }
 
 /** Why the game or its clocks stand still. @param {State} state */

@@ -3,7 +3,7 @@
 import { session } from "../session/state.js";
 import { colourOf, isBlank, PLAYERS } from "../snapshot.js";
 import { count } from "../text/grammar.js";
-import { cardLines, REACTIONS } from "../text/table.js";
+import { name, REACTIONS, role } from "../text/table.js";
 import { timeLeft } from "../text/terms.js";
 import { byId, make, setText } from "./dom.js";
 
@@ -35,9 +35,8 @@ export function drawCards() {
 		const wins = state.match?.wins[player - 1] ?? seat?.wins ?? 0;
 		card.element.classList.toggle("turn", (state.turn ?? state.winner) === player);
 		card.element.classList.toggle("absent", !seat?.online);
-		const [name, role] = cardLines(state, player);
-		setText(card.name, name);
-		setText(card.role, role);
+		setText(card.name, name(state, player));
+		setText(card.role, role(state, player));
 		setText(card.score, `${wins}`);
 		card.score.ariaLabel = count(wins, "win");
 		setText(card.reaction, REACTIONS[view.reactions.get(player)?.reaction ?? ""] ?? "");

@@ -1,5 +1,5 @@
 // Copy buttons. Over plain HTTP there is no clipboard API, only the older command.
-import { say } from "../session/feed.js";
+import { say } from "../session/news.js";
 import { COPY } from "../text/lobby.js";
 import { button, field, setText } from "./dom.js";
 

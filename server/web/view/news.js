@@ -1,5 +1,5 @@
-// Shows the feed under the board, and reads it to a screen reader.
-import { feed, forgetReply } from "../session/feed.js";
+// Shows the news under the board, and reads it to a screen reader.
+import { forgetReply, news } from "../session/news.js";
 import { topDialog } from "./dialog.js";
 import { byId, make, setText } from "./dom.js";
 
@@ -10,7 +10,7 @@ const echo = byId("echo");
 let fading = 0;
 
 function takeReplyAway() {
-	if (feed.lines.at(-1)?.topic === "reply") echo.replaceChildren();
+	if (news.lines.at(-1)?.topic === "reply") echo.replaceChildren();
 	forgetReply();
 }
 // These come before the press is acted on, which may bring a new reply.
@@ -18,16 +18,16 @@ document.addEventListener("click", takeReplyAway, { capture: true });
 document.addEventListener("keydown", ({ repeat }) => repeat || takeReplyAway(), { capture: true });
 
 export function drawNews() {
-	setText(byId("news"), feed.lines.map(({ text }) => text).join(" "));
+	setText(byId("news"), news.lines.map(({ text }) => text).join(" "));
 	const dialog = topDialog();
 	if (echo.parentElement !== (dialog ?? byId("dock"))) {
 		echo.replaceChildren();
 		(dialog ?? byId("dock")).append(echo);
 	}
-	if (!feed.unspoken) return;
+	if (!news.unspoken) return;
 	// A new element each time, so that the same words are read again.
-	(dialog ? echo : byId("spoken")).replaceChildren(make("span", "", feed.unspoken));
-	feed.unspoken = "";
+	(dialog ? echo : byId("spoken")).replaceChildren(make("span", "", news.unspoken));
+	news.unspoken = "";
 	clearTimeout(fading);
 	fading = setTimeout(() => echo.replaceChildren(), ECHO_MS);
 }

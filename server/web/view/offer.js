@@ -30,15 +30,13 @@ export function drawOffer() {
 	const hasRoomAbove = home.getBoundingClientRect().top > panel.offsetHeight;
 	panel.classList.toggle("above", home instanceof HTMLDialogElement && (hasRoomAbove || home.id === "question"));
 	panel.classList.toggle("claim", offer?.kind === "seat");
-	if (isNew && home.id === "dock") uncoverDiscs();
+	if (isNew && home.id === "dock") uncoverBoard();
 }
 
-/** On a low screen, or with large text, the offer lies over the board. This scrolls what it is about into sight. */
-function uncoverDiscs() {
-	const { top, left } = panel.getBoundingClientRect();
-	const discs = [...byId("board").querySelectorAll(".doomed")].map((disc) => disc.getBoundingClientRect());
-	const covered = discs.filter(({ right }) => right > left).map(({ bottom }) => bottom - top);
-	scrollBy(0, Math.ceil(Math.max(0, ...covered)));
+/** On a low screen, or with large text, the offer lies over the board. This scrolls the board's foot into sight. */
+function uncoverBoard() {
+	const [offer, board] = [panel, byId("board")].map((element) => element.getBoundingClientRect());
+	if (board.right > offer.left && board.bottom > offer.top) scrollBy(0, Math.ceil(board.bottom - offer.top));
 }
 
 /** @param {State} state @param {Offer} offer */
