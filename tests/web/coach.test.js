@@ -110,12 +110,12 @@ test("study starts on the empty board, moves for either side or lets the coach, 
 		await ann.page.keyboard.press(column);
 		await ann.hasBoard("4455".slice(0, played + 1), "#study-board");
 	}
-	await ann.shows("#caption-text", /Player 1.* to move. Column \d gives you threats/);
+	await ann.shows("#caption-text", /Orange.* to move. Column \d gives you threats/);
 	for (const move of [5, 6, 7]) {
 		await ann.button("Coach moves").tap();
 		await ann.shows("#caption-title", new RegExp(`^Move ${move} of your line`));
 	}
-	await ann.shows("#caption-text", /Player 1.* has won/);
+	await ann.shows("#caption-text", /Orange.* has won/);
 	await ann.page.keyboard.press("1");
 	await ann.shows("#study-problem", /This line has ended/);
 	await ann.page.keyboard.press("Home");
@@ -131,6 +131,7 @@ test("practice sets ten puzzles that get harder, goes on with Enter, sums up, an
 		await ann.shows("#caption-title", /Your move/);
 		const moves = await ann.page.locator("#moves").inputValue();
 		set.push(moves);
+		await ann.shows("#caption-small", moves.length % 2 ? /You have the yellow rings/ : /You have the orange discs/);
 		if (number > 5) await ann.shows("#caption-text", /^Find the best move.$/);
 		if (number === 1) {
 			await ann.button("Show the answer").tap();

@@ -223,6 +223,8 @@ test("a claim leaves the whole board in sight on a low phone", async (t) => {
 	await ann.button("Accept").waitFor();
 	const [board, offer] = await Promise.all(["#board", "#offer"].map((each) => ann.page.locator(each).boundingBox()));
 	assert.ok(board.y >= 0 && board.y + board.height <= offer.y + 1, JSON.stringify({ board, offer }));
+	await device.answer(false);
+	await eventually(async () => assert.equal(await ann.page.evaluate(() => scrollY), 0));
 });
 
 test("right-to-left names keep their places in a sentence, and a long one keeps its start", async (t) => {

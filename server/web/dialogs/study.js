@@ -66,6 +66,8 @@ export function drawStudy() {
 	setText(byId("caption-small"), scene.small ?? "");
 	setText(byId("study-problem"), problemOf(study));
 	field("moves").value = model.hasLeftTheRound(study) ? moves : round.moves;
+	byId("study").classList.toggle("drill", Boolean(drill));
+	byId("study").classList.toggle("summary", Boolean(drill?.showsSummary));
 	drawMoments(study);
 	drawStepper(study);
 	drawButtons(study);
@@ -94,8 +96,9 @@ function sceneOf(study) {
 		return { picture, title: coach.judgement(tried), text: tried.text, small };
 	}
 	if (moment) return momentScene(study, moment);
-	if (model.isAsking(study)) return { title: coach.YOUR_MOVE, text: model.taskOf(study) };
-	return freeScene(study);
+	if (!model.isAsking(study)) return freeScene(study);
+	const small = joined([coach.yourDiscs(playerAfter(study.shown)), coach.TAP_TO_TRY]);
+	return { title: coach.YOUR_MOVE, text: model.taskOf(study), small };
 }
 
 /** @param {Study} study @param {SavedMoment} moment @returns {Scene} */
@@ -164,8 +167,7 @@ function momentButtons(lesson) {
 
 /** @param {Study} study */
 function drawStepper(study) {
-	const { round, lesson, line, shown, drill } = study;
-	byId("stepper").hidden = Boolean(drill);
+	const { round, lesson, line, shown } = study;
 	slider.max = `${line.length}`;
 	slider.valueAsNumber = shown;
 	// The lesson knows who leads only as far as the line is the round's.

@@ -8,7 +8,8 @@ import { TIPS } from "./help.js";
 
 /** The coach is given these for names, so that the real ones can be isolated in its sentences. */
 export const STAND_INS = ["{1}", "{2}"];
-export const SIDES = ["Player 1", "Player 2"];
+/** For a board that is nobody's round. */
+export const SIDES = ["Orange", "Yellow"];
 
 export const REVIEW = "Review";
 export const STUDY = "Study";
@@ -24,6 +25,9 @@ export const TAP_TO_MOVE = "Tap a column to move for either side.";
 export const YOUR_MOVE = "Your move";
 export const THE_ANSWER = "The answer";
 export const MORE = "More";
+
+/** @param {number} you */
+export const yourDiscs = (you) => `You have the ${you === 1 ? "orange discs" : "yellow rings"}.`;
 
 /** @param {number} you */
 export const youAndCoach = (you) => (you === 1 ? ["You", "The coach"] : ["The coach", "You"]);

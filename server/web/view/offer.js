@@ -12,6 +12,8 @@ import { topDialog } from "./dialog.js";
 import { byId, fill, make } from "./dom.js";
 
 const panel = byId("offer");
+/** Where the page was before it scrolled for the open offer. @type {number | null} */
+let scrolledFrom = null;
 
 export function drawOffer() {
 	const state = liveState();
@@ -30,13 +32,16 @@ export function drawOffer() {
 	const hasRoomAbove = home.getBoundingClientRect().top > panel.offsetHeight;
 	panel.classList.toggle("above", home instanceof HTMLDialogElement && (hasRoomAbove || home.id === "question"));
 	panel.classList.toggle("claim", offer?.kind === "seat");
-	if (isNew && home.id === "dock") uncoverBoard();
+	if (isNew) uncoverBoard();
 }
 
-/** On a low screen, or with large text, the offer lies over the board. This scrolls the board's foot into sight. */
+/** On a low screen, or with large text, the offer lies over the board. This scrolls the board's foot into sight until it goes. */
 function uncoverBoard() {
+	if (scrolledFrom !== null) scrollTo(0, scrolledFrom);
 	const [offer, board] = [panel, byId("board")].map((element) => element.getBoundingClientRect());
-	if (board.right > offer.left && board.bottom > offer.top) scrollBy(0, Math.ceil(board.bottom - offer.top));
+	const isCovered = panel.matches("#dock > :not(:empty)") && board.right > offer.left && board.bottom > offer.top;
+	scrolledFrom = isCovered ? scrollY : null;
+	if (isCovered) scrollBy(0, Math.ceil(board.bottom - offer.top));
 }
 
 /** @param {State} state @param {Offer} offer */
