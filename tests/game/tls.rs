@@ -4,13 +4,12 @@ use std::fs;
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::path::Path;
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use serde_json::{Value, json};
 use tokio_rustls::rustls::pki_types::CertificateDer;
 use tokio_rustls::rustls::pki_types::pem::PemObject;
-use tokio_tungstenite::tungstenite::{self, Message};
 
 use crate::support::*;
 
@@ -83,30 +82,6 @@ fn a_capture_of_two_terminals_holds_no_name_code_or_move() {
     assert_eq!(overheard(), [true; 6]);
 }
 
-/// Greets everyone with `hello` until `visit` ends, and gives what they said.
-fn told_to(mock: &Mock, hello: &Value, visit: impl FnOnce()) -> Vec<String> {
-    let (visiting, visit_ended) = mpsc::channel::<()>();
-    thread::scope(|scope| {
-        let listening = scope.spawn(move || {
-            let (mut told, mut visitors) = (Vec::new(), 0);
-            let has_ended = || visit_ended.try_recv() == Err(mpsc::TryRecvError::Disconnected);
-            while let Some(Some(stream)) = eventually(|| mock.try_accept().map(Some).or(has_ended().then_some(None))) {
-                visitors += 1;
-                let Ok(mut socket) = tungstenite::accept(stream) else { continue };
-                _ = socket.send(Message::text(hello.to_string()));
-                if let Ok(Message::Text(text)) = socket.read() {
-                    told.push(text.to_string());
-                }
-            }
-            assert!(visitors > 0, "nobody came");
-            told
-        });
-        visit();
-        drop(visiting);
-        listening.join().unwrap()
-    })
-}
-
 #[test]
 fn a_host_with_the_right_id_and_the_wrong_key_gets_nothing() {
     let (mut host, data) = (Host::new(), scratch());
@@ -122,7 +97,7 @@ fn a_host_with_the_right_id_and_the_wrong_key_gets_nothing() {
     let mut mocks = [Mock::at(&host.address), Mock::new()];
     for (tls, message) in &poses {
         mocks[0].tls = tls.clone();
-        assert_eq!(told_to(&mocks[0], &hello, || drop(ann.hears(message))), [""; 0], "{message}");
+        assert_eq!(mocks[0].told_during(&hello, || drop(ann.hears(message))), [""; 0], "{message}");
     }
     drop(ann);
     for (tls, message) in &poses {
@@ -131,7 +106,7 @@ fn a_host_with_the_right_id_and_the_wrong_key_gets_nothing() {
             for command in ["join", "watch"] {
                 let arguments = [command, &mock.address, "--name", "Annabel", "--code", "123456"];
                 let visit = || assert_says(&error_of(data.path(), &arguments), &[message, "told nothing"]);
-                assert_eq!(told_to(mock, &hello, visit), [""; 0], "{message}");
+                assert_eq!(mock.told_during(&hello, visit), [""; 0], "{message}");
             }
         }
     }
@@ -162,7 +137,7 @@ fn a_first_contact_with_a_given_key_trusts_no_other() {
     for command in ["join", "watch"] {
         let arguments = [command, &mock.address, "--key", &key[..20]];
         let visit = || assert_says(&error_of(data.path(), &arguments), &["does not begin with", &key[..20]]);
-        assert_eq!(told_to(&mock, &Wire::connect(&host.address).hello, visit), [""; 0]);
+        assert_eq!(mock.told_during(&Wire::connect(&host.address).hello, visit), [""; 0]);
     }
     Lines::start(data.path(), &["join", &host.address, "--key", &key[..20].to_uppercase()]).hears("You are");
     let too_short = run(data.path(), &["join", &host.address, "--key", &key[..19]], "");

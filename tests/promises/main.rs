@@ -9,6 +9,7 @@ mod builds;
 mod data_folder;
 mod format_2;
 mod format_3;
+mod impostors;
 mod mixed_builds;
 mod network_scripts;
 mod observe;

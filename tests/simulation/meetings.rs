@@ -9,7 +9,7 @@ use crate::play::Play;
 use crate::world::{PEOPLE, SECOND, SERVER, World};
 
 fn know_each_other([one, two]: &[KeptGame; 2]) -> bool {
-    let recognises = |copy: &KeptGame, other: &KeptGame| other.pass.is_some_and(|pass| copy.passes().contains(&pass));
+    let recognises = |copy: &KeptGame, other: &KeptGame| other.pass().is_some_and(|pass| copy.passes().contains(&pass));
     one.id() == two.id() && (recognises(one, two) || recognises(two, one))
 }
 

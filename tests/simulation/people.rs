@@ -241,7 +241,7 @@ impl World {
         session.hear(reply.clone().into());
         program.keeper.introduce(&mut session.join);
         if let Some(resume) = &mut session.join.destination.resume {
-            resume.pass = resume.pass.or(program.keeper.memory().game(resume.game).and_then(|copy| copy.pass));
+            resume.pass = resume.pass.or(program.keeper.memory().game(resume.game).and_then(KeptGame::pass));
         }
         self.check_memory(person, &reply);
         self.people[person].save();

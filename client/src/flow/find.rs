@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use four_protocol::DEFAULT_PORT;
+use four_protocol::{DEFAULT_PORT, Fingerprint};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::Screens;
@@ -18,9 +18,29 @@ const TIME_TO_FIND: Duration = Duration::from_millis(2500);
 /// Hosts answer at nearly the same time, so this is enough to know that one is the only one.
 const TIME_FOR_OTHERS: Duration = Duration::from_millis(400);
 
+/// A host on the network, and what the player knows of it.
+pub struct Remote {
+    pub address: Address,
+    /// The key that it had when it was found; a game's pass goes to no other. `None` if the player gave the address.
+    pub key: Option<Fingerprint>,
+    pub code: Option<String>,
+}
+
+impl From<Address> for Remote {
+    fn from(address: Address) -> Self {
+        Self { address, key: None, code: None }
+    }
+}
+
+impl From<&Found> for Remote {
+    fn from(found: &Found) -> Self {
+        Self { address: found.address.clone(), key: found.key, code: None }
+    }
+}
+
 impl Screens<'_> {
     /// `None` if the player goes back.
-    pub(super) async fn find_host(&mut self, title: &str) -> Result<Option<Address>> {
+    pub(super) async fn find_host(&mut self, title: &str) -> Result<Option<Remote>> {
         let mut search = Search::start(self.addresses_on_this_machine());
         match self.console {
             Console::Screen(_) => self.pick_from_live_list(&mut search, title).await,
@@ -47,7 +67,7 @@ impl Screens<'_> {
         self.settings.last_address.clone().or_else(|| self.settings.recent.iter().find_map(visited))
     }
 
-    async fn pick_from_live_list(&mut self, search: &mut Search, title: &str) -> Result<Option<Address>> {
+    async fn pick_from_live_list(&mut self, search: &mut Search, title: &str) -> Result<Option<Remote>> {
         let give_up_at = Instant::now() + TIME_TO_FIND;
         let offered = Entry::new(self.last_address().unwrap_or_default());
         let mut dialog = Dialog::menu(title, Vec::new());
@@ -76,10 +96,10 @@ impl Screens<'_> {
                 () = sleep_until(give_up_at), if Instant::now() < give_up_at => continue,
             };
             match answer {
-                Answer::Row(row) if let Some(host) = found.get(row) => return Ok(Some(host.address.clone())),
+                Answer::Row(row) if let Some(host) = found.get(row) => return Ok(Some(host.into())),
                 Answer::Row(_) => chose_to_type = true,
-                Answer::Text(text) => match text.parse() {
-                    Ok(address) => return Ok(Some(address)),
+                Answer::Text(text) => match text.parse::<Address>() {
+                    Ok(address) => return Ok(Some(address.into())),
                     Err(cause) => dialog.problem = Some(sentence(&cause)),
                 },
                 Answer::Back | Answer::Quit if is_typing && !has_none => {
@@ -91,7 +111,7 @@ impl Screens<'_> {
         }
     }
 
-    async fn pick_in_lines(&mut self, search: &mut Search) -> Result<Address> {
+    async fn pick_in_lines(&mut self, search: &mut Search) -> Result<Remote> {
         if timeout(TIME_TO_FIND, search.found.wait_for(|found| !found.is_empty())).await.is_ok() {
             sleep(TIME_FOR_OTHERS).await;
         }
@@ -104,22 +124,22 @@ impl Screens<'_> {
                     None => "Which address?".into(),
                 };
                 let read = |text: &str| match &last {
-                    Some(address) if text.is_empty() => address.parse(),
+                    Some(address) if text.is_empty() => address.parse::<Address>(),
                     _ => text.parse(),
                 };
-                self.console.enter(Dialog::prompt(hosts::NONE_FOUND, question, ""), read).await?
+                self.console.enter(Dialog::prompt(hosts::NONE_FOUND, question, ""), read).await?.map(Remote::from)
             }
-            [only] => Some(only.address.clone()),
+            [only] => Some(only.into()),
             _ => {
                 let mut dialog = Dialog::menu("Several hosts were found.", found.iter().map(host_row).collect());
                 if has_twins(&found) {
                     dialog.text.push(hosts::TWINS_LISTED.into());
                 }
-                self.console.choose(&mut dialog).await?.map(|row| found[row].address.clone())
+                self.console.choose(&mut dialog).await?.map(|row| Remote::from(&found[row]))
             }
         };
         match choice {
-            Some(address) => Ok(address),
+            Some(remote) => Ok(remote),
             None => bail!("no host was chosen. Give the address that its screen shows: four join ADDRESS"),
         }
     }

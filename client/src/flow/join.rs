@@ -7,12 +7,13 @@ use anyhow::{Result, bail, ensure};
 use four_protocol::{Destination, ErrorCode, Fingerprint, GameId, Join, Name, Player, State};
 
 use super::Screens;
+use super::find::Remote;
 use super::recorder::Recorder;
 use crate::backend::{HostOptions, LocalHost};
 use crate::console::Console;
 use crate::full_screen::{Dialog, Row};
-use crate::link::{Address, Connection, Distrust, Greeting, Route};
-use crate::saved::{Identity, Pick, Purpose};
+use crate::link::{Address, Connection, Greeting, Route};
+use crate::saved::{Identity, Pick, Pin, Purpose};
 use crate::text::list;
 
 pub const PATIENCE: Duration = Duration::from_secs(4);
@@ -42,14 +43,6 @@ pub struct Seated<'a> {
     pub instead_of: Option<Fingerprint>,
 }
 
-/// Another machine's host, and what the player knows of it.
-pub struct Visit {
-    pub address: Address,
-    /// The key that it had when it was found. A game's pass goes to no other.
-    pub key: Option<Fingerprint>,
-    pub code: Option<String>,
-}
-
 impl<'a> Screens<'a> {
     pub(super) async fn host(&mut self, flags: HostOptions) -> Result<()> {
         let destination = self.options.table.as_ref().map(Destination::table).unwrap_or_default();
@@ -59,15 +52,15 @@ impl<'a> Screens<'a> {
     }
 
     pub(super) async fn join(&mut self, address: Option<Address>, watch: bool) -> Result<()> {
-        let address = match address {
-            Some(address) => Some(address),
+        let chosen = match address {
+            Some(address) => Some(Remote::from(address)),
             None => self.find_host(if watch { "Watch a game" } else { "Join a game" }).await?,
         };
-        let Some(address) = address else { return Ok(()) };
+        let Some(Remote { address, key, .. }) = chosen else { return Ok(()) };
         let table = self.options.table.as_ref().or(address.table.as_ref());
         let destination = Destination { watch, ..table.map(Destination::table).unwrap_or_default() };
         let code = self.options.code.clone().or_else(|| address.code.clone());
-        let seated = self.visit(Visit { address, key: None, code }, destination).await?;
+        let seated = self.visit(Remote { address, key, code }, destination).await?;
         self.play_on(seated).await
     }
 
@@ -85,13 +78,13 @@ impl<'a> Screens<'a> {
         self.sit(Route::InProcess(Arc::downgrade(&host)), None, None, Venue::Hosting(host, flags), destination).await
     }
 
-    pub(super) async fn visit(&mut self, visit: Visit, destination: Destination) -> Result<Option<Seated<'a>>> {
+    pub(super) async fn visit(&mut self, remote: Remote, destination: Destination) -> Result<Option<Seated<'a>>> {
         let seated =
-            self.sit(Route::Network(visit.address.clone()), visit.key, visit.code, Venue::Visiting, destination);
+            self.sit(Route::Network(remote.address.clone()), remote.key, remote.code, Venue::Visiting, destination);
         let seated = seated.await?;
         if seated.is_some() {
             // A folder that cannot be written is reported once the game is shown.
-            _ = self.change_settings(|settings| settings.last_address = Some(visit.address.to_string()));
+            _ = self.change_settings(|settings| settings.last_address = Some(remote.address.to_string()));
         }
         Ok(seated)
     }
@@ -170,29 +163,40 @@ impl<'a> Screens<'a> {
     }
 
     /// The host's key is pinned before it is told anything. `None` if the player goes back.
-    async fn connect(&mut self, route: &Route, expected: Option<Fingerprint>) -> Result<Option<Connection>> {
+    async fn connect(&mut self, route: &Route, found_key: Option<Fingerprint>) -> Result<Option<Connection>> {
         loop {
             let connecting = self.before_game(Dialog::menu("Connecting...", Vec::new()));
             let Some(greeting) = self.console.wait_for(connecting, Greeting::open(route, PATIENCE)).await? else {
                 return Ok(None);
             };
             let greeting = greeting?;
-            ensure!(expected.is_none() || greeting.key == expected, "another host has taken that address. Try again");
-            let (host, key) = (greeting.hello.host.clone(), greeting.key);
-            match greeting.trust(self.saved.pinned_key(&host)?, self.options.key.as_ref()) {
+            ensure!(found_key.is_none() || greeting.key == found_key, "another host has taken that address. Try again");
+            let host = greeting.hello.host.clone();
+            let mut pin = self.saved.pin_of(&host)?;
+            // An address that the player gave, or that this folder's own host has noted, is as good as the last one.
+            let own_address = self.backend.nearby_host().map(Address::from);
+            if found_key.is_none() || route.address() == own_address.as_ref() {
+                pin.take_if(|pin| matches!(pin, Pin::Address(_)));
+            }
+            match greeting.trust(pin.as_ref(), self.options.key.as_ref()) {
                 Ok(connection) => {
-                    if let Some(key) = key {
-                        self.saved.pin(&host, key)?;
+                    match connection.key {
+                        Some(key) => self.saved.pin(&host, key)?,
+                        // Or else anyone who stated this host's id would get its owner's secret. A full disk stops no game.
+                        None if pin.is_none() && let Some(key) = route.own_key() => _ = self.saved.pin(&host, key),
+                        None => {}
                     }
                     return Ok(Some(connection));
                 }
-                Err(Distrust::Changed { key }) if self.trusts_new_key().await? => self.saved.pin(&host, key)?,
-                Err(distrust) => bail!(distrust),
+                Err(distrust) => match distrust.question() {
+                    Some((key, explanation)) if self.trusts_new_key(explanation).await? => self.saved.pin(&host, key)?,
+                    _ => bail!(distrust),
+                },
             }
         }
     }
 
-    async fn trusts_new_key(&mut self) -> Result<bool> {
+    async fn trusts_new_key(&mut self, explanation: &str) -> Result<bool> {
         if self.console.is_scripted() {
             return Ok(false);
         }
@@ -201,7 +205,7 @@ impl<'a> Screens<'a> {
             Row::new("Yes", "its owner says it was moved or restored").with_key('y'),
         ];
         let mut dialog = Dialog::menu("Trust this host's new key?", rows);
-        dialog.text.push(Distrust::EXPLANATION.into());
+        dialog.text.push(explanation.into());
         Ok(self.console.choose(&mut dialog).await? == Some(1))
     }
 

@@ -8,13 +8,14 @@ use four_protocol::{Destination, Fingerprint, GameId, HostId, Join, Name, Reques
 use tokio::time::timeout;
 
 use super::Screens;
-use super::join::{Seated, Visit};
+use super::find::Remote;
+use super::join::Seated;
 use super::recorder::Recorder;
 use crate::backend::HostOptions;
 use crate::console::Quit;
 use crate::full_screen::Dialog;
 use crate::link::{Address, Distrust, Found, Link, Search, probe};
-use crate::saved::{Activity, KeptGame, Saved};
+use crate::saved::{Activity, KeptGame, Pin, Saved};
 use crate::session::{Exit, Session};
 use crate::text::sentence;
 
@@ -26,7 +27,7 @@ const TIME_TO_GLANCE: Duration = Duration::from_millis(500);
 struct GameSearch {
     hosts: Search,
     last_address: Option<Address>,
-    pinned_keys: HashMap<HostId, Fingerprint>,
+    pins: HashMap<HostId, Pin>,
 }
 
 /// Why a game should go on at a host, the best first.
@@ -35,14 +36,14 @@ enum Lead {
     OpponentWaits,
     LastHost,
     /// One of those, but the player must be asked whether to trust it.
-    KeyChanged,
+    Untrusted,
 }
 
 impl GameSearch {
     async fn best_host(mut self, game: &KeptGame, patience: Duration) -> Option<Found> {
         let mut best = None;
         let until_trusted = async {
-            while best.as_ref().is_none_or(|(lead, _)| *lead == Lead::KeyChanged) {
+            while best.as_ref().is_none_or(|(lead, _)| *lead == Lead::Untrusted) {
                 let hosts = self.hosts.next().await;
                 let leads = hosts.into_iter().filter_map(|found| Some((self.lead(&found, game)?, found)));
                 best = leads.min_by(|(one, _), (other, _)| one.cmp(other));
@@ -57,9 +58,9 @@ impl GameSearch {
         let has_the_id = found.hello.host == game.place.host;
         // Anyone can state an id, so without the pinned key only the address speaks for a host.
         let is_where_it_was = has_the_id && self.last_address.as_ref() == Some(&found.address);
-        let key_matches = self.pinned_keys.get(&found.hello.host).map(|&pinned| found.key == Some(pinned));
-        match key_matches {
-            Some(false) => (has_sign || is_where_it_was).then_some(Lead::KeyChanged),
+        let fits = |pin: &Pin| found.key.is_some_and(|key| pin.fits(key, &found.address));
+        match self.pins.get(&found.hello.host).map(fits) {
+            Some(false) => (has_sign || is_where_it_was).then_some(Lead::Untrusted),
             _ if has_sign => Some(Lead::OpponentWaits),
             Some(true) => has_the_id.then_some(Lead::LastHost),
             None => is_where_it_was.then_some(Lead::LastHost),
@@ -77,12 +78,8 @@ impl<'a> Screens<'a> {
         let seated = match found {
             Some(found) => {
                 let code = if found.hello.host == game.place.host { game.place.code.clone() } else { None };
-                let pass = found.sign(&game.passes()).map(|(pass, _)| pass).or(game.pass);
-                self.visit_with(
-                    Resume { pass, ..game.resume(true) },
-                    Visit { address: found.address, key: found.key, code },
-                )
-                .await?
+                let pass = found.sign(&game.passes()).map(|(pass, _)| pass).or(game.pass());
+self.visit_with(Resume { pass, ..game.resume(true) }, Remote { code, ..Remote::from(&found) }).await?
             }
             None if is_own => self.host_for(game.resume(true), !game.place.private).await?,
             None => self.host_instead_of(self.saved.pinned_key(&game.place.host)?, game.resume(true)).await?,
@@ -99,8 +96,8 @@ impl<'a> Screens<'a> {
             self.options.key = None;
             seated = match exit {
                 Exit::JoinOpponent(sighting, game) => {
-                    let visit = Visit { address: sighting.address, key: Some(sighting.key), code: None };
-                    self.visit_with(Resume { yields: true, pass: sighting.pass.or(game.pass), ..game }, visit).await?
+                    let remote = Remote { address: sighting.address, key: Some(sighting.key), code: None };
+                    self.visit_with(Resume { yields: true, pass: sighting.pass.or(game.pass), ..game }, remote).await?
                 }
                 Exit::HostHere(game) => self.host_instead_of(key, Resume { yields: true, ..game }).await?,
                 Exit::Home | Exit::Quit => None,
@@ -110,9 +107,9 @@ impl<'a> Screens<'a> {
     }
 
     /// Where that host will not do, the game is hosted here.
-    async fn visit_with(&mut self, game: Resume, visit: Visit) -> Result<Option<Seated<'a>>> {
-        let address = visit.address.clone();
-        match self.visit(visit, destination_of(game.clone())).await {
+    async fn visit_with(&mut self, game: Resume, remote: Remote) -> Result<Option<Seated<'a>>> {
+        let address = remote.address.clone();
+        match self.visit(remote, destination_of(game.clone())).await {
             Err(cause) if !cause.is::<Quit>() => {
                 let has_said_no = cause.is::<Distrust>() && !self.console.is_scripted();
                 if !has_said_no {
@@ -140,7 +137,7 @@ impl<'a> Screens<'a> {
         // Another terminal may be running this folder's host.
         let Some(address) = self.backend.nearby_host() else { return Err(cause) };
         let Some(found) = probe(address.into()).await else { return Err(cause) };
-        self.visit(Visit { address: found.address, key: found.key, code: None }, destination_of(game)).await
+        self.visit(Remote::from(&found), destination_of(game)).await
     }
 
     fn last_hosting(&self) -> Option<(&HostId, &HostOptions)> {
@@ -158,7 +155,7 @@ impl<'a> Screens<'a> {
             own_ip.is_some_and(|ip| ip.is_loopback()) && last_address.as_ref().is_none_or(Address::is_loopback);
         let known = self.known_addresses().into_iter().chain(last_address.clone()).collect();
         let hosts = if is_on_loopback { Search::only(known) } else { Search::start(known) };
-        GameSearch { hosts, last_address, pinned_keys: self.saved.pinned_keys() }
+        GameSearch { hosts, last_address, pins: self.saved.pins() }
     }
 }
 
@@ -209,7 +206,7 @@ pub fn move_to_opponent(session: &Session, saved: &Saved) -> Option<Exit> {
     if sighting.is_here || !sighting.outranks || !session.is_resuming() {
         return None;
     }
-    let is_trusted = saved.pinned_key(&sighting.host).ok()?.is_none_or(|pinned| pinned == sighting.key);
+    let is_trusted = saved.pin_of(&sighting.host).ok()?.is_none_or(|pin| pin.fits(sighting.key, &sighting.address));
     is_trusted.then_some(Exit::JoinOpponent(Box::new(sighting.clone()), session.resume()?.clone()))
 }
 

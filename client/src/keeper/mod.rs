@@ -131,9 +131,7 @@ impl Keeper {
             let left = &mut clock.left_ms[player.index()];
             *left = left.saturating_sub(milliseconds(last_heard.saturating_sub(came_at))).max(1);
         }
-        let mut copy = KeptGame::new(game, old.place.clone(), old.met_at_ms);
-        copy.inherit_passes(old, None);
-        self.note(Change::Game(copy.into()));
+        self.note(Change::Game(old.with_play(game).into()));
     }
 
     /// Whether the opponent offers a copy with nothing that ours lacks, so that the player need not be asked.
@@ -195,7 +193,9 @@ impl Keeper {
         if let Some(old) = old.as_ref().filter(|old| !old.leads_to(&game.trail)) {
             if state.behind || connection.unlisted.contains(&game.id) {
                 let mut copy = old.clone();
-                copy.inherit_passes(old, state.pass);
+                if let Some(pass) = state.pass {
+                    copy.add_pass(pass);
+                }
                 return self.note(Change::Game(copy.into()));
             }
             // The host knows of our copy and is not behind, so the two have settled on the table's.
@@ -210,16 +210,20 @@ impl Keeper {
             code: state.code.as_ref().map(ToString::to_string),
         };
         // Only a meeting makes a game the latest, so that both players have the same one on top.
-        let is_on_top = |old: &KeptGame| self.memory.games().first().is_some_and(|top| top.id() == old.id());
-        let is_news = opponent.online && old.as_ref().is_none_or(|old| *old.trail() != game.trail || !is_on_top(old));
-        let met_at_ms = if is_news { milliseconds(now) } else { old.as_ref().map_or(0, |old| old.met_at_ms) };
-        let mut copy = KeptGame::new(game, here, met_at_ms);
-        copy.pass = state.pass;
-        if let Some(old) = old {
-            copy.inherit_passes(&old, state.pass);
-            if !opponent.online && old.place.host != copy.place.host {
-                copy.place = old.place;
-            }
+        let is_on_top = self.memory.games().first().is_some_and(|top| top.id() == game.id);
+        let is_unchanged = is_on_top && old.as_ref().is_some_and(|old| *old.trail() == game.trail);
+        let mut copy = match old {
+            Some(old) => old.with_play(game),
+            None => KeptGame::new(game, here.clone(), 0),
+        };
+        if opponent.online && !is_unchanged {
+            copy.met_at_ms = milliseconds(now);
+        }
+        if opponent.online || copy.place.host == here.host {
+            copy.place = here;
+        }
+        if let Some(pass) = state.pass {
+            copy.add_pass(pass);
         }
         self.note(Change::Game(copy.into()));
     }

@@ -18,6 +18,7 @@ use super::dial::{CHECK_ADDRESS, dial};
 use super::tls;
 use super::trust::{self, Distrust, KeyPrefix};
 use crate::backend::LocalHost;
+use crate::saved::Pin;
 
 /// The way to a host.
 #[derive(Clone)]
@@ -31,6 +32,14 @@ impl Route {
         match self {
             Self::Network(address) => Some(address),
             Self::InProcess(_) => None,
+        }
+    }
+
+    /// The key of a host in this process, which shows it only to others.
+    pub fn own_key(&self) -> Option<Fingerprint> {
+        match self {
+            Self::Network(_) => None,
+            Self::InProcess(host) => host.upgrade()?.fingerprint(),
         }
     }
 
@@ -62,8 +71,9 @@ pub struct HostIsOlder(pub Hello);
 pub struct Greeting {
     socket: Socket,
     pub hello: Hello,
-    /// `None` for a host in this process.
+    /// Both are `None` for a host in this process.
     pub key: Option<Fingerprint>,
+    address: Option<Address>,
 }
 
 impl Greeting {
@@ -91,13 +101,13 @@ impl Greeting {
         if compare_with_own(&hello.version).is_lt() {
             bail!(HostIsOlder(hello));
         }
-        Ok(Self { socket, hello, key })
+        Ok(Self { socket, hello, key, address: route.address().cloned() })
     }
 
-    /// `pinned` is the key that the host with this id had before, and `given` the one that the player expects.
-    pub fn trust(self, pinned: Option<Fingerprint>, given: Option<&KeyPrefix>) -> Result<Connection, Distrust> {
-        if let Some(key) = self.key {
-            trust::check(key, pinned, given)?;
+    /// `pin` is that of the host with this id, and `given` the key that the player expects.
+    pub fn trust(self, pin: Option<&Pin>, given: Option<&KeyPrefix>) -> Result<Connection, Distrust> {
+        if let (Some(key), Some(address)) = (self.key, &self.address) {
+            trust::check(key, address, pin, given)?;
         }
         Ok(Connection::new(self.socket, self.hello, self.key))
     }
@@ -111,7 +121,7 @@ impl Greeting {
 /// Acts as the owner of the host that has `key`. No other host gets the token.
 pub async fn manage(address: Address, key: Fingerprint, token: Secret, action: OwnerAction) -> Result<GuestList> {
     let greeting = Greeting::open(&Route::Network(address.clone()), TIME_TO_HANDSHAKE).await?;
-    let Ok(mut connection) = greeting.trust(Some(key), None) else {
+    let Ok(mut connection) = greeting.trust(Some(&Pin::Key(key)), None) else {
         bail!("the host at {address} runs from another data folder. Name that one with --data DIR");
     };
     Ok(connection.manage(Some(token), action).await??)

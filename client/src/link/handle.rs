@@ -35,10 +35,7 @@ pub struct Link {
 impl Link {
     /// Takes over a connection that has joined. `join` is what to join again with.
     pub fn keep(connection: Connection, route: Route, join: Join) -> Self {
-        let key = match &route {
-            Route::Network(_) => connection.key,
-            Route::InProcess(host) => host.upgrade().and_then(|host| host.fingerprint()),
-        };
+        let key = connection.key.or_else(|| route.own_key());
         let address = route.address().cloned();
         let here = Here { address: address.clone(), key, run: connection.hello.run, instead_of: None };
         let is_on_the_lan = route.is_on_the_lan();

@@ -12,6 +12,7 @@ use super::connection::{Connection, Loss};
 use super::discovery::Search;
 use super::greeting::{Greeting, HostIsOlder, Route, Unwelcome};
 use super::lookout::Sighting;
+use crate::saved::Pin;
 use crate::text::sentence;
 
 /// With the pause, this puts a player back within 1.5 s of the host's return, even where packets vanished meanwhile.
@@ -174,7 +175,7 @@ impl Keeper {
     async fn reach(&self, route: &Route) -> Result<Connection, Option<String>> {
         match Greeting::open(route, PATIENCE).await {
             Ok(greeting) if greeting.hello.host != self.host => Err(Some(ANOTHER_HOST.into())),
-            Ok(greeting) => greeting.trust(self.key, None).map_err(|_| Some(KEY_CHANGED.into())),
+            Ok(greeting) => greeting.trust(self.key.map(Pin::Key).as_ref(), None).map_err(|_| Some(KEY_CHANGED.into())),
             Err(error) if error.is::<Unwelcome>() || error.is::<HostIsOlder>() => Err(Some(sentence(&error))),
             Err(_) => Err(None),
         }

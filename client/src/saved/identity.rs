@@ -1,21 +1,17 @@
-//! How a person and a host know each other: the person's secret for that host, and the host's pinned key.
+//! A person's secret for each host, and which of this folder's people goes to a host.
 //!
 //! A running client holds a shared lock on its secret, so that a second terminal becomes a second player.
 
-use std::collections::HashMap;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use four_protocol::{Fingerprint, HostId, Name, Secret};
+use four_protocol::{HostId, Name, Secret};
 use serde::{Deserialize, Serialize};
 
-use super::folder::{Saved, json_files, open_lock, write_json};
+use super::folder::{Saved, open_lock, write_json};
 use super::profile::{Profile, named};
-
-const KEYS: &str = "keys";
-const KEY_IS_LOST: &str = "That host's key is trusted anew at the next contact";
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct SecretRecord {
@@ -29,12 +25,6 @@ pub(super) struct SecretRecord {
     /// Of a private host. Someone who has yet to play there needs it each time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct KeyRecord {
-    /// Of the host's certificate, in hexadecimal.
-    sha256: Fingerprint,
 }
 
 /// A person at one host.
@@ -161,30 +151,6 @@ impl Saved {
         let existing = self.read_secret(&path)?;
         take(profile, &path, existing, purpose).map(Pick::Taken).map_err(|cause| self.unwritable(&cause))
     }
-
-    fn key_file(&self, host: &HostId) -> PathBuf {
-        self.path.join(KEYS).join(format!("{host}.json"))
-    }
-
-    pub fn pinned_key(&self, host: &HostId) -> Result<Option<Fingerprint>> {
-        Ok(self.read_json(&self.key_file(host), KEY_IS_LOST)?.map(|key: KeyRecord| key.sha256))
-    }
-
-    pub fn pinned_keys(&self) -> HashMap<HostId, Fingerprint> {
-        let pin = |path: PathBuf| {
-            let host = path.file_stem()?.to_str()?.to_string().try_into().ok()?;
-            Some((host, self.read_json_or_warn::<KeyRecord>(&path, KEY_IS_LOST)?.sha256))
-        };
-        json_files(&self.path.join(KEYS)).filter_map(pin).collect()
-    }
-
-    pub fn pin(&self, host: &HostId, key: Fingerprint) -> Result<()> {
-        if self.pinned_key(host)? == Some(key) {
-            return Ok(());
-        }
-        let _lock = self.lock()?;
-        write_json(&self.key_file(host), &KeyRecord { sha256: key }).map_err(|cause| self.unwritable(&cause))
-    }
 }
 
 fn take(profile: Profile, path: &Path, existing: Option<SecretRecord>, purpose: Purpose) -> io::Result<Identity> {
@@ -293,16 +259,6 @@ mod tests {
         drop(identity);
         fs::write(Saved::at(desk.0.path()).folder_of(key).join("profile.json"), "{").unwrap();
         assert_eq!(desk.take(None, Purpose::Join).secret(), &secret);
-    }
-
-    #[test]
-    fn a_key_is_pinned_for_one_host() {
-        let data = tempfile::tempdir().unwrap();
-        let (saved, host, key) = (Saved::open(data.path()).unwrap(), [1; 8].into(), Fingerprint([7; 32]));
-        saved.pin(&host, key).unwrap();
-        assert_eq!(saved.pinned_key(&host).unwrap(), Some(key));
-        assert_eq!(saved.pinned_key(&[2; 8].into()).unwrap(), None);
-        assert_eq!(saved.pinned_keys(), [(host, key)].into());
     }
 
     #[test]

@@ -23,6 +23,7 @@ use super::kept_game::{ClockRecord, KeptGame, LastPlace, MatchRecord};
 use super::memory::Change;
 use super::memory_files::{ROUNDS, round_lines};
 use super::past_round::PastRound;
+use super::pin::Pin;
 use super::profile::{Profile, named};
 
 const OLD_FILES: [&str; 3] = ["identities", "games", "history.jsonl"];
@@ -164,6 +165,7 @@ pub(super) fn upgrade(saved: &Saved) -> Result<()> {
         }
         for (profile, host, identity) in &old.secrets {
             write_json(&saved.secret_file(profile, host), &identity.record)?;
+            saved.write_pin(host, &Pin::Address(old.last_address_of(host)))?;
         }
         write_text(&rounds_file, &(earlier_rounds + &round_lines(&old.changes)?))
     };
@@ -193,7 +195,7 @@ fn result_id(game: GameId, round: u64) -> ResultId {
     ResultId(digest_of(&format!("{game} {round}")))
 }
 
-/// The opponent works out the same one.
+/// The opponent works out the same one, and so could anyone who has watched the game.
 fn pass_of(game: GameId) -> Pass {
     let [high, low] = [1, 2].map(|half| u128::from(digest_of(&format!("pass {half} {game}"))));
     Pass((high << 64 | low).to_be_bytes())
@@ -245,6 +247,11 @@ impl Converted {
         profile
     }
 
+    fn last_address_of(&self, host: &HostId) -> Option<String> {
+        let visits = self.settings.recent.iter().filter(|activity| activity.host.as_ref() == Some(host));
+        visits.filter_map(|activity| activity.address.clone()).next()
+    }
+
     fn with_secret(&self, host: &HostId, name: &Name) -> Option<PersonId> {
         let here: Vec<_> = self.secrets.iter().filter(|(_, at, _)| at == host).collect();
         named(&here, name, |(_, _, identity)| &identity.name).map(|(profile, ..)| profile.key)
@@ -292,11 +299,10 @@ impl Converted {
             played_at: None,
         };
         let hosted = self.secrets.iter().any(|(own, at, old)| own.key == key && *at == host && old.record.hosts);
-        let visit = self.settings.recent.iter().find(|activity| activity.host.as_ref() == Some(&host));
-        let address = if hosted { None } else { visit.and_then(|activity| activity.address.clone()) };
+        let address = if hosted { None } else { self.last_address_of(&host) };
         let place = LastPlace { host, address, table: state.table, private: false, code: None };
         let mut copy = KeptGame::new(game, place, played_at.saturating_mul(1000));
-        copy.pass = Some(pass_of(id));
+        copy.stand_in_pass = Some(pass_of(id));
         self.changes.push((key, Change::Game(copy.into())));
     }
 

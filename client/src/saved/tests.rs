@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use four_protocol::{CarriedGame, FinishedRound, GameId, Player, Reason, ResultId, Trail};
+use four_protocol::{CarriedGame, FinishedRound, GameId, Pass, Player, Reason, ResultId, Trail};
 use serde_json::{Value, json};
 
 use super::*;
@@ -247,12 +247,24 @@ fn assert_is_whole(data: &Path) {
         assert_eq!(saved.secret_at(&host, &name(who)).unwrap().expose(), secret.repeat(32));
     }
     assert_eq!(saved.profiles().len(), 2);
+    assert_eq!(saved.pins().into_values().collect::<Vec<_>>(), [Pin::Address(None), Pin::Address(None)]);
     let history = saved.history().unwrap();
     assert_eq!(history.head_to_head(), ["Ann 1, Bob 0, 0 draws"]);
     assert_eq!(history.rounds[0].id, ResultId(digest_of("0000000000000007 1")));
     let [(who, game)] = &saved.games()[..] else { panic!("expected one game") };
-    assert_eq!((&**who, &*game.row(), game.pass.is_some()), ("Ann", "Bob, 1 to 0, your turn", true));
+    assert_eq!((&**who, &*game.row(), game.pass().is_some()), ("Ann", "Bob, 1 to 0, your turn", true));
     assert_eq!((history.warning, saved.take_warnings()), (None, Vec::new()));
+}
+
+#[test]
+fn the_pass_that_a_watcher_could_work_out_goes_with_the_first_real_one() {
+    let data = old_folder(&[]);
+    let (_, mut game) = Saved::open(data.path()).unwrap().games().remove(0);
+    let (derived, first, second) = (game.pass().unwrap(), Pass([1; 16]), Pass([2; 16]));
+    for (given, kept) in [(derived, &[derived][..]), (first, &[first]), (second, &[second, first])] {
+        game.add_pass(given);
+        assert_eq!(game.passes(), kept);
+    }
 }
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
