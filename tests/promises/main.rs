@@ -7,6 +7,7 @@
 
 mod builds;
 mod data_folder;
+mod forks;
 mod format_2;
 mod format_3;
 mod impostors;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use four_protocol::{GameId, Name, PersonId, Player};
+use four_protocol::{GameId, Name, PersonId, Player, ResultId};
 
 use super::id_by_name;
 use super::kept_game::KeptGame;
@@ -62,23 +62,35 @@ fn own_side(memory: &Memory, round: &PastRound) -> Player {
     }
 }
 
+/// The id under which `round` was first seen. A round without a step is older than ids, and each machine made one up.
+/// Those differ where a game was split in two, so such a round is also known by its ending.
+fn first_id_of(round: &PastRound, first_ids: &mut HashMap<ResultId, ResultId>) -> ResultId {
+    let ids = [round.id, if round.step.is_some() { round.id } else { round.ending_id() }];
+    let first = *ids.iter().find_map(|id| first_ids.get(id)).unwrap_or(&round.id);
+    for id in ids {
+        first_ids.entry(id).or_insert(first);
+    }
+    first
+}
+
 impl History {
     /// `changes` are by profile. Rounds of the same second keep the order that they have there.
     pub fn of(changes: &[(PersonId, Change)]) -> Self {
         let mut memories: BTreeMap<PersonId, Memory> = BTreeMap::new();
         let mut latest = HashMap::new();
+        let mut first_ids = HashMap::new();
         for (place, (key, change)) in changes.iter().enumerate() {
             memories.entry(*key).or_insert_with(|| Memory::new(*key)).merge(change);
             if let Change::Round(round) = change {
-                let known = latest.entry(round.id).or_insert((round, place, *key));
+                let known = latest.entry(first_id_of(round, &mut first_ids)).or_insert((round, place, *key));
                 if round.rank() > known.0.rank() {
                     *known = (round, place, *key);
                 }
             }
         }
         let mut listed: Vec<(&PastRound, usize, PersonId)> = latest
-            .into_iter()
-            .filter_map(|(id, (_, place, key))| Some((memories[&key].round(id)?, place, key)))
+            .into_values()
+            .filter_map(|(round, place, key)| Some((memories[&key].round(round.id)?, place, key)))
             .collect();
         listed.sort_by_key(|&(round, place, _)| (round.date, place));
         let listed: Vec<_> = listed.into_iter().map(|(round, _, key)| (round, &memories[&key])).collect();

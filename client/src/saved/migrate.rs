@@ -120,6 +120,8 @@ struct Ending {
     last: OldLine,
     /// The sides from which it was seen.
     sides: Vec<Player>,
+    /// No other ending of its round was seen after it.
+    is_latest: bool,
 }
 
 /// The old folder in today's terms.
@@ -224,7 +226,7 @@ impl Converted {
         // Of copies that went their own ways, the one that is merged last goes on.
         games.sort_by_key(|game| game.played_at);
         games.into_iter().for_each(|game| old.add_game(game));
-        endings_in(lines).into_iter().for_each(|(id, ending)| old.add_round(id, ending));
+        endings_in(lines).into_iter().for_each(|ending| old.add_round(ending));
         Ok(old)
     }
 
@@ -335,9 +337,9 @@ impl Converted {
         own
     }
 
-    fn add_round(&mut self, id: ResultId, ending: Ending) {
+    fn add_round(&mut self, ending: Ending) {
         let sides = self.own_sides(&ending);
-        let Ending { first, last, sides: stated, .. } = ending;
+        let Ending { first, last, sides: stated, is_latest, .. } = ending;
         let is_computer = |side: &Player| {
             last.table.starts_with("computer-")
                 && !sides.contains(side)
@@ -345,7 +347,7 @@ impl Converted {
         };
         let computer = Player::all().find(is_computer);
         let mut round = PastRound {
-            id,
+            id: result_id(last.game(), last.round),
             // It may have finished again unseen, and then the host's word must count for more.
             finishes: if last.reopened.is_some() { 0 } else { 1 },
             date: Some(first.date),
@@ -364,6 +366,9 @@ impl Converted {
             winning: last.winning,
             step: None,
         };
+        if !is_latest {
+            round.id = round.ending_id();
+        }
         for &side in &sides {
             round.people[side.index()] = self.owner(&round.host, &round.table, &round.players[side.index()]);
         }
@@ -380,8 +385,8 @@ impl Converted {
     }
 }
 
-/// Each real ending once, with its id, in the order of the file. Only its own undo replaces an ending.
-fn endings_in(lines: Vec<OldLine>) -> Vec<(ResultId, Ending)> {
+/// Each real ending once, in the order of the file. Only its own undo replaces an ending.
+fn endings_in(lines: Vec<OldLine>) -> Vec<Ending> {
     // The ending that was seen last comes last.
     let mut rounds: HashMap<(GameId, u64), Vec<Ending>> = HashMap::new();
     for (place, line) in lines.into_iter().enumerate() {
@@ -391,23 +396,18 @@ fn endings_in(lines: Vec<OldLine>) -> Vec<(ResultId, Ending)> {
             Some(index) => Ending { last: line, ..endings.remove(index) },
             None => {
                 endings.pop_if(|latest| line.came_of_undoing(&latest.last));
-                Ending { place, first: line.clone(), last: line, sides: Vec::new() }
+                Ending { place, first: line.clone(), last: line, sides: Vec::new(), is_latest: false }
             }
         };
         ending.sides.extend(ending.last.you.filter(|side| !ending.sides.contains(side)));
         endings.push(ending);
     }
     let mut all = Vec::new();
-    for ((game, round), mut endings) in rounds {
-        all.extend(endings.pop().map(|latest| (result_id(game, round), latest)));
-        for earlier in endings {
-            let OldLine { moves, winner, reason, .. } = &earlier.last;
-            let winner = winner.map_or(0, Player::number);
-            let reason = format!("{reason:?}").to_lowercase();
-            all.push((ResultId(digest_of(&format!("{game} {round} {moves} {winner} {reason}"))), earlier));
-        }
+    for mut endings in rounds.into_values() {
+        all.extend(endings.pop().map(|latest| Ending { is_latest: true, ..latest }));
+        all.append(&mut endings);
     }
-    all.sort_by_key(|(_, ending)| ending.place);
+    all.sort_by_key(|ending| ending.place);
     all
 }
 

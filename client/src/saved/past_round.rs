@@ -1,7 +1,7 @@
 //! A finished round with its latest result, as the history holds it and `four history --json` prints it.
 
 use four_protocol::{
-    Cell, Column, FinishedRound, GameId, HostId, Moves, Name, PersonId, Player, Reason, ResultId, Step,
+    Cell, Column, FinishedRound, GameId, HostId, Moves, Name, PersonId, Player, Reason, ResultId, Step, digest_of,
 };
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -81,6 +81,14 @@ impl PastRound {
             date: self.date.and_then(|date| date.as_second().try_into().ok()),
             step: self.step,
         })
+    }
+
+    /// Made from the game, the number and the ending. Hosts and pages work out the same one.
+    pub(super) fn ending_id(&self) -> ResultId {
+        let Self { game, round, moves, .. } = self;
+        let winner = self.winner.map_or(0, Player::number);
+        let reason = format!("{:?}", self.reason).to_lowercase();
+        ResultId(digest_of(&format!("{game} {round} {moves} {winner} {reason}")))
     }
 
     /// Of two with one id, the higher counts.

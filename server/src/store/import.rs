@@ -55,16 +55,14 @@ fn read(export: impl Read, mut keep: impl FnMut(Entry) -> Result<()>) -> Result<
     let mut take = |number, line: TextLine| {
         let text = line.sound_text().context("this is not a line of an export")?;
         if text.is_empty() {
-            return Ok(None);
+            return Ok(Vec::new());
         }
-        match reader.read(text)? {
-            Some(line) => checker.take(number, line),
-            None => Ok(None),
-        }
+        let lines = reader.read(text)?.into_iter();
+        lines.filter_map(|line| checker.take(number, line).transpose()).collect::<Result<Vec<_>>>()
     };
     for (line, number) in TextLines::new(export, LONGEST_LINE).zip(1..) {
         let place = || format!("line {number}");
-        if let Some(past_round) = take(number, line.with_context(place)?).with_context(place)? {
+        for past_round in take(number, line.with_context(place)?).with_context(place)? {
             keep(past_round)?;
         }
     }

@@ -130,6 +130,7 @@ pub fn each_line(db: &Db, mut take: impl FnMut(Line) -> Result<()>) -> Result<()
     let mut upgrade = Upgrade::new(db.head().host.to_string());
     let (mut tables, mut rounds) = (0, 0);
     take(Line::first(db.head()))?;
+    let mut take_old = |line| upgrade.lines_for(line)?.into_iter().try_for_each(&mut take);
     db.each_between(TABLE_PREFIX, b"u", |_, value| {
         let StoredTable { table, additions, round: current, on_time, shelf } = decode_table(value)?;
         let name = table.name.clone();
@@ -137,10 +138,10 @@ pub fn each_line(db: &Db, mut take: impl FnMut(Line) -> Result<()>) -> Result<()
         let [first, end] =
             [1, current.number].map(|number| [b"r", shelf.as_bytes(), &[0], &number.to_be_bytes()].concat());
         tables += 1;
-        take(upgrade.table(table, additions)?)?;
+        take_old(OldLine::Table { table, additions: additions.into() })?;
         let mut take_round = |round, on_time| {
             rounds += 1;
-            take(upgrade.round(name.clone(), round, on_time)?)
+            take_old(OldLine::Round { table: name.clone(), round, on_time, stand_in: false })
         };
         db.each_between(&first, &end, |_, value| match decode_rounds(value)? {
             StoredRounds::Played { round, on_time } => take_round(round, on_time),
@@ -148,7 +149,7 @@ pub fn each_line(db: &Db, mut take: impl FnMut(Line) -> Result<()>) -> Result<()
         })?;
         take_round(current, on_time)
     })?;
-    take(Line::End { tables, rounds })
+    take_old(OldLine::End { tables, rounds })
 }
 
 /// A value of format 2 starts with a zero and its version. One of format 1 never starts with a zero.
@@ -171,34 +172,27 @@ fn decode_rounds(value: &[u8]) -> Result<StoredRounds> {
 pub struct Reader {
     /// `None` once the file has said that it is in today's format.
     upgrade: Option<Upgrade>,
-    stand_ins: u64,
 }
 
 impl Reader {
     pub fn new() -> Self {
-        Self { upgrade: Some(Upgrade::new(String::new())), stand_ins: 0 }
+        Self { upgrade: Some(Upgrade::new(String::new())) }
     }
 
-    /// `None` for a round that was invented.
-    pub fn read(&mut self, text: &str) -> Result<Option<Line>> {
-        let Some(upgrade) = &mut self.upgrade else { return export_format::parse(text).map(Some) };
-        Ok(Some(match export_format::parse(text)? {
-            OldLine::Host { format, id } => {
-                self.upgrade = (format < FORMAT).then(|| Upgrade::new(id));
-                export_format::parse(text)?
+    /// Today's lines for one line of the file.
+    pub fn read(&mut self, text: &str) -> Result<Vec<Line>> {
+        if let Some(upgrade) = &mut self.upgrade {
+            match export_format::parse(text)? {
+                OldLine::Host { format, id } => self.upgrade = (format < FORMAT).then(|| Upgrade::new(id)),
+                line => return upgrade.lines_for(line),
             }
-            OldLine::Table { table, additions } => upgrade.table(table, *additions)?,
-            OldLine::Round { stand_in: true, .. } => {
-                self.stand_ins += 1;
-                return Ok(None);
-            }
-            OldLine::Round { table, round, on_time, .. } => upgrade.round(table, round, on_time)?,
-            OldLine::End { tables, rounds } => Line::End { tables, rounds: rounds.saturating_sub(self.stand_ins) },
-        }))
+        }
+        Ok(vec![export_format::parse(text)?])
     }
 }
 
 /// Gives games, people and results their ids. Clients derive the same ones from what they have saved.
+#[derive(Default)]
 struct Upgrade {
     host: String,
     /// For each table, the game that its results are named after.
@@ -207,11 +201,54 @@ struct Upgrade {
     sittings: HashMap<u32, GameId>,
     /// A digest of the ending that has taken each id.
     endings: HashMap<ResultId, u64>,
+    /// The lines of forks whose original has not come yet. A name that was cut short to fit sorts before its original.
+    early_forks: Vec<OldLine>,
+    is_in_early_fork: bool,
+    stand_ins: u64,
 }
 
 impl Upgrade {
     fn new(host: String) -> Self {
-        Self { host, games: HashMap::new(), sittings: HashMap::new(), endings: HashMap::new() }
+        Self { host, ..Self::default() }
+    }
+
+    fn lines_for(&mut self, line: OldLine) -> Result<Vec<Line>> {
+        let mut ready = Vec::new();
+        match &line {
+            OldLine::Table { table, additions } => {
+                self.is_in_early_fork = is_kept(&table.name) && self.relative_of(&additions.trail).is_none();
+            }
+            OldLine::End { .. } => {
+                self.is_in_early_fork = false;
+                ready.append(&mut self.early_forks);
+            }
+            OldLine::Host { .. } | OldLine::Round { .. } => {}
+        }
+        if self.is_in_early_fork {
+            self.early_forks.push(line);
+        } else {
+            ready.push(line);
+        }
+        ready.into_iter().filter_map(|line| self.line(line).transpose()).collect()
+    }
+
+    /// `None` for a line that today's format lacks.
+    fn line(&mut self, line: OldLine) -> Result<Option<Line>> {
+        Ok(match line {
+            OldLine::Host { .. } => None,
+            OldLine::Table { table, additions } => Some(self.table(table, *additions)?),
+            OldLine::Round { stand_in: true, .. } => {
+                self.stand_ins += 1;
+                None
+            }
+            OldLine::Round { table, round, on_time, .. } => Some(self.round(table, round, on_time)?),
+            OldLine::End { tables, rounds } => Some(Line::End { tables, rounds: rounds.saturating_sub(self.stand_ins) }),
+        })
+    }
+
+    /// An earlier table's game that shares a sitting with `trail`.
+    fn relative_of(&self, trail: &[(u32, u32)]) -> Option<GameId> {
+        trail.iter().find_map(|(sitting, _)| self.sittings.get(sitting)).copied()
     }
 
     fn table(&mut self, table: OldTable, additions: Additions) -> Result<Line> {
@@ -226,13 +263,8 @@ impl Upgrade {
                 id
             }
         };
-        // A game that made way for another copy of itself got a new id at a table such as `den (kept)`, which follows
-        // `den`. Its rounds were played under the old id.
-        let relative = trail.iter().find_map(|(sitting, _)| self.sittings.get(sitting));
-        let original = match relative {
-            Some(&original) if name.contains(" (kept") => original,
-            _ => id,
-        };
+        // A game that made way for another copy of itself got a new id. Its earlier rounds were played under the old one.
+        let original = if is_kept(&name) { self.relative_of(&trail).unwrap_or(id) } else { id };
         self.sittings.extend(trail.iter().map(|&(sitting, _)| (sitting, original)));
         self.games.insert(name.trim().into(), original);
 
@@ -278,6 +310,11 @@ impl Upgrade {
         });
         Ok(Line::Round { table, round: RoundRecord { number, swapped, moves, result, is_final: false } })
     }
+}
+
+/// A game that made way for a carried one went to a table such as `den (kept)` or `den (kept 2)`.
+fn is_kept(table: &str) -> bool {
+    table.contains(" (kept")
 }
 
 fn word_for(reason: &ReasonRecord) -> &'static str {

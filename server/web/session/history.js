@@ -1,6 +1,7 @@
 // Keeps the player's history level with the host's: fetches what it has, and hands it the results that it lacks.
 /** @import {Bookmark, Rounds} from "../protocol.js" */
 /** @import {PastRound} from "../storage/rounds.js" */
+import { inPlaceOfMigrated } from "../storage/migrate.js";
 import { keepRound, savedRounds } from "../storage/rounds.js";
 import { sendRequest } from "./requests.js";
 import { liveState } from "./state.js";
@@ -36,7 +37,7 @@ export function exchangeHistory() {
 /** @param {Rounds} reply */
 export function hearRounds(reply) {
 	page = reply;
-	for (const round of reply.rounds) keepRound(round);
+	for (const round of reply.rounds) keepRound(inPlaceOfMigrated(round));
 }
 
 /** @param {typeof sync} work */

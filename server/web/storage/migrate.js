@@ -2,7 +2,7 @@
 /** @import {SavedLesson} from "./lessons.js" */
 /** @import {PastRound} from "./rounds.js" */
 import { COLUMNS, other, playerAfter, PLAYERS, ROWS } from "../snapshot.js";
-import { knownPlayers, personId } from "./players.js";
+import { knownPlayers, personId, playerOfThisTab } from "./players.js";
 import { keepRound } from "./rounds.js";
 import { readRecord, storedKeys } from "./saved.js";
 
@@ -59,12 +59,33 @@ function withIds(list) {
 		const table = words.join(" ");
 		const game = knownGame ?? digestOf(`${host} ${table}`);
 		// A restored host played some numbers twice, and has only the later round.
-		const ending = `${game} ${round} ${moves} ${winner ?? 0} ${reason}`;
+		const ending = endingOf({ game, round, moves, winner, reason });
 		const name = [`${game} ${round}`, ending].find((each) => !taken.has(each)) ?? `${ending} ${date}`;
 		taken.add(name);
 		const result = { moves, winning, winner, reason, swapped, date: Math.floor(date / 1000) || null, step: null };
 		return { id: digestOf(name), finishes: 0, game, table, round, names: withoutSides(names), ...result };
 	});
+}
+
+/** @param {Pick<PastRound, "game" | "round" | "moves" | "winner" | "reason">} round */
+const endingOf = ({ game, round, moves, winner, reason }) => `${game} ${round} ${moves} ${winner ?? 0} ${reason}`;
+
+/**
+ * Where a game was split in two, its host may have made up another id for a round than `withIds` did. This removes the
+ * record with that other id, and gives the host's round with what only the record knew.
+ * @param {PastRound} round @returns {PastRound}
+ */
+export function inPlaceOfMigrated(round) {
+	if (round.step) return round;
+	for (const id of [`${round.game} ${round.round}`, endingOf(round)].map(digestOf)) {
+		const key = `round:${playerOfThisTab()}:${id}`;
+		const old = readRecord(key);
+		if (id !== round.id && old?.finishes === 0 && endingOf(old) === endingOf(round)) {
+			localStorage.removeItem(key);
+			return { ...round, date: old.date, swapped: old.swapped };
+		}
+	}
+	return round;
 }
 
 /** Two players of one name were stored as "Sam (1)" and "Sam (2)". @param {string[]} names */
