@@ -172,4 +172,8 @@ fn resume_hosts_the_game_rather_than_join_another_host_at_the_old_address() {
     let mut ann = Lines::start(data.path(), &[]);
     ann.say("resume").hears("A friend joins with");
     ann.finds("1 move; Bob is away");
+    // The first thing that she hears is her game, and not the empty table that was opened for it.
+    let heard = ann.heard.join("\n");
+    assert_says(heard.split("A friend joins with").next().unwrap(), &["Moves: 4."]);
+    assert!(!heard.contains("on hold"), "{heard}");
 }

@@ -131,7 +131,10 @@ impl<'a> Screens<'a> {
             join.run = getrandom::u32().ok();
             recorder.introduce(&mut join);
             let refusal = match connection.join(&join).await? {
-                Ok(state) => {
+                Ok(mut state) => {
+                    if let Some(request) = recorder.copy_for_new_table(&state) {
+                        state = connection.state_after(request).await?.unwrap_or(state);
+                    }
                     if purpose != Purpose::Host {
                         // At worst, the player is asked for it again.
                         _ = identity.keep_code(state.code.as_deref());

@@ -84,6 +84,14 @@ impl<'a> Recorder<'a> {
         })
     }
 
+    /// A table that was just opened for a game is empty and on hold. The copy goes there before the table is shown.
+    pub fn copy_for_new_table(&self, state: &State) -> Option<Request> {
+        let is_alone = !state.seat(state.you?.other())?.online;
+        let is_new = state.behind && state.trail.is_empty() && state.offer.is_none();
+        let copy = self.keeper.memory().game(state.game)?;
+        (is_alone && is_new).then(|| Request::Continue { rev: state.rev, game: copy.carried().into() })
+    }
+
     pub fn answers_offer(&self, state: &State) -> bool {
         self.keeper.answers_offer(state)
     }

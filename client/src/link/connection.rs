@@ -111,6 +111,20 @@ impl Connection {
         self.ask(request, |reply| if let Reply::State(state) = reply { Some(state) } else { None }).await
     }
 
+    /// The last state that came before the host was done with `request`. None need come if it refuses.
+    pub async fn state_after(&mut self, request: Request) -> Result<Option<State>, Loss> {
+        self.send(Envelope { request, id: Some(0) }).await?;
+        let deadline = Instant::now() + SILENCE;
+        let mut latest = None;
+        loop {
+            match timeout_at(deadline, self.receive()).await.map_err(|_| Loss::Dropped)?? {
+                Reply::State(state) => latest = Some(state),
+                Reply::Done { .. } => return Ok(latest),
+                _ => {}
+            }
+        }
+    }
+
     pub(super) async fn list(&mut self) -> Result<Result<Vec<TableSummary>, Refusal>, Loss> {
         let request = Request::List { secret: None, code: None };
         self.ask(request, |reply| if let Reply::Tables { tables } = reply { Some(tables) } else { None }).await
