@@ -35,7 +35,8 @@ fn totals(export: &str, seen: [Seen; 4]) -> String {
     let secrets = data.path().join("client/identities").join(HOST);
     fs::create_dir_all(&secrets).unwrap();
     fs::write(secrets.join("1.json"), json!({"name": "Ann", "secret": "the long secret of Ann"}).to_string()).unwrap();
-    fs::write(data.path().join("client/history.jsonl"), String::from_iter(seen.into_iter().enumerate().map(line))).unwrap();
+    fs::write(data.path().join("client/history.jsonl"), String::from_iter(seen.into_iter().enumerate().map(line)))
+        .unwrap();
     today().pipe(data.path(), &["join", &host.address, "--name", "Ann"], "tables,tables");
     today().pipe(data.path(), &["history", "--totals"], "")
 }

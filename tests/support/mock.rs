@@ -75,32 +75,34 @@ impl Mock {
         socket
     }
 
-/// Greets everyone with `hello` until `visit` ends, and gives what they said.
-pub fn told_during(&self, hello: &Value, visit: impl FnOnce()) -> Vec<String> {
-    let (visiting, visit_ended) = mpsc::channel::<()>();
-    thread::scope(|scope| {
-        let listening = scope.spawn(move || {
-            let (mut told, mut visitors) = (Vec::new(), 0);
-            let has_ended = || visit_ended.try_recv() == Err(mpsc::TryRecvError::Disconnected);
-            while let Some(Some(stream)) = eventually(|| self.try_accept().map(Some).or(has_ended().then_some(None))) {
-                visitors += 1;
-                let Ok(mut socket) = tungstenite::accept(stream) else { continue };
-                _ = socket.send(Message::text(hello.to_string()));
-                if let Ok(Message::Text(text)) = socket.read() {
-                    told.push(text.to_string());
-                    if text.contains("\"list\"") {
-                        _ = socket.send(Message::text(json!({"type": "tables", "tables": []}).to_string()));
+    /// Greets everyone with `hello` until `visit` ends, and gives what they said.
+    pub fn told_during(&self, hello: &Value, visit: impl FnOnce()) -> Vec<String> {
+        let (visiting, visit_ended) = mpsc::channel::<()>();
+        thread::scope(|scope| {
+            let listening = scope.spawn(move || {
+                let (mut told, mut visitors) = (Vec::new(), 0);
+                let has_ended = || visit_ended.try_recv() == Err(mpsc::TryRecvError::Disconnected);
+                while let Some(Some(stream)) =
+                    eventually(|| self.try_accept().map(Some).or(has_ended().then_some(None)))
+                {
+                    visitors += 1;
+                    let Ok(mut socket) = tungstenite::accept(stream) else { continue };
+                    _ = socket.send(Message::text(hello.to_string()));
+                    if let Ok(Message::Text(text)) = socket.read() {
+                        told.push(text.to_string());
+                        if text.contains("\"list\"") {
+                            _ = socket.send(Message::text(json!({"type": "tables", "tables": []}).to_string()));
+                        }
                     }
                 }
-            }
-            assert!(visitors > 0, "nobody came");
-            told
-        });
-        visit();
-        drop(visiting);
-        listening.join().unwrap()
-    })
-}
+                assert!(visitors > 0, "nobody came");
+                told
+            });
+            visit();
+            drop(visiting);
+            listening.join().unwrap()
+        })
+    }
 
     /// Answers the next `join` with `state`.
     pub fn seat(&self, state: &Value) -> WebSocket<Stream> {

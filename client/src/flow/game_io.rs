@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep_until};
 use super::coach::Coach;
 use super::join::{Seated, Venue};
 use super::recorder::Recorder;
-use super::resume::{OpponentLookout, move_to_opponent};
+use super::resume::{OpponentWait, move_to_opponent};
 use super::solo::LevelAdvice;
 use crate::backend::LocalHost;
 use crate::invitation::Invitation;
@@ -39,7 +39,7 @@ pub struct GameIo<'a> {
     is_check_due: bool,
     /// The join that the link would send now.
     rejoin: Join,
-    lookout: OpponentLookout,
+    opponent_wait: OpponentWait,
     level_advice: LevelAdvice,
 }
 
@@ -83,7 +83,7 @@ impl<'a> GameIo<'a> {
             unrecorded: vec![Reply::State(state).into()],
             checked_at: Instant::now(),
             is_check_due: false,
-            lookout: OpponentLookout::new(&join, known_addresses),
+            opponent_wait: OpponentWait::new(&join, known_addresses),
             rejoin: session.join.clone(),
             level_advice: LevelAdvice::default(),
         };
@@ -144,7 +144,7 @@ impl<'a> GameIo<'a> {
     pub fn invitation(&self, session: &Session) -> Option<Invitation> {
         let addresses = match &self.venue {
             Venue::Hosting(host, options) => Address::for_invitation(options.advertise.as_deref(), &host.addresses()),
-            Venue::Visiting => Vec::from_iter(self.link.address.clone()),
+            Venue::Visiting => Vec::from_iter(self.link.address().cloned()),
             Venue::Solo { .. } => return None,
         };
         Invitation::to_table(&addresses, &session.view)
@@ -154,7 +154,7 @@ impl<'a> GameIo<'a> {
     pub fn catch_up(&mut self, session: &mut Session) -> Vec<Next> {
         self.record(session);
         self.keep_the_way_back(session);
-        self.lookout.update(session, &mut self.link, self.recorder.as_ref());
+        self.opponent_wait.update(session, &mut self.link, self.recorder.as_ref());
         let mut steps: Vec<Next> =
             self.warnings.drain(..).map(|text| Next::Say(News::new(Tone::Warning, text))).collect();
         if let Some(recorder) = &self.recorder {
@@ -178,11 +178,7 @@ impl<'a> GameIo<'a> {
                 LinkEvent::Reply(reply) => requests.extend(recorder.hear(reply)),
                 LinkEvent::Lost(_) | LinkEvent::Ended(_) => recorder.left(self.link.heard),
                 LinkEvent::Rejoined => {
-                    recorder.joined(
-                        self.host.clone(),
-                        self.link.address.as_ref().map(Address::to_string),
-                        &self.rejoin,
-                    );
+                    recorder.joined(self.host.clone(), self.link.address().map(Address::to_string), &self.rejoin);
                 }
                 LinkEvent::OpponentAt(_) => {}
             }
@@ -223,9 +219,7 @@ impl<'a> GameIo<'a> {
         let host = self.host.clone();
         match &self.venue {
             Venue::Hosting(_, flags) => Some(Activity::Host { options: flags.clone(), host, name, opponent }),
-            Venue::Visiting => {
-                Some(Activity::Join { address: self.link.address.as_ref()?.to_string(), host, name, opponent })
-            }
+            Venue::Visiting => Some(Activity::Join { address: self.link.address()?.to_string(), host, name, opponent }),
             Venue::Solo { .. } => None,
         }
     }

@@ -186,13 +186,19 @@ impl<'a> Screens<'a> {
                     match connection.key {
                         Some(key) => self.saved.pin(&host, key)?,
                         // Or else anyone who stated this host's id would get its owner's secret. A full disk stops no game.
-                        None if pin.is_none() && let Some(key) = route.own_key() => _ = self.saved.pin(&host, key),
+                        None if pin.is_none()
+                            && let Some(key) = route.own_key() =>
+                        {
+                            _ = self.saved.pin(&host, key)
+                        }
                         None => {}
                     }
                     return Ok(Some(connection));
                 }
                 Err(distrust) => match distrust.question() {
-                    Some((key, explanation)) if self.trusts_new_key(explanation).await? => self.saved.pin(&host, key)?,
+                    Some((key, explanation)) if self.trusts_new_key(explanation).await? => {
+                        self.saved.pin(&host, key)?
+                    }
                     _ => bail!(distrust),
                 },
             }

@@ -107,19 +107,19 @@ impl<'a> Recorder<'a> {
     /// Writes to the settings what has changed of the game. A failure is reported once, since the game is safe at its host.
     pub fn remember(&mut self, session: &Session, activity: Option<Activity>) {
         let level = if session.view.mode == Mode::Computer { session.view.computer_level() } else { None };
-        let now = Remembered { activity, level, muted: session.muted };
-        if self.remembered.as_ref() == Some(&now) {
+        let latest = Remembered { activity, level, muted: session.muted };
+        if self.remembered.as_ref() == Some(&latest) {
             return;
         }
-        self.remembered = Some(now.clone());
+        self.remembered = Some(latest.clone());
         let change = |settings: &mut Settings| {
-            settings.reactions = !now.muted;
-            if let Some(level) = now.level
+            settings.reactions = !latest.muted;
+            if let Some(level) = latest.level
                 && let Ok(name) = session.join.name.parse()
             {
                 settings.set_level(&name, level);
             }
-            if let Some(activity) = now.activity {
+            if let Some(activity) = latest.activity {
                 settings.remember(activity);
             }
         };

@@ -32,7 +32,7 @@ struct GameSearch {
 
 /// Why a game should go on at a host, the best first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Lead {
+enum Preference {
     OpponentWaits,
     LastHost,
     /// One of those, but the player must be asked whether to trust it.
@@ -43,27 +43,27 @@ impl GameSearch {
     async fn best_host(mut self, game: &KeptGame, patience: Duration) -> Option<Found> {
         let mut best = None;
         let until_trusted = async {
-            while best.as_ref().is_none_or(|(lead, _)| *lead == Lead::Untrusted) {
+            while best.as_ref().is_none_or(|(preference, _)| *preference == Preference::Untrusted) {
                 let hosts = self.hosts.next().await;
-                let leads = hosts.into_iter().filter_map(|found| Some((self.lead(&found, game)?, found)));
-                best = leads.min_by(|(one, _), (other, _)| one.cmp(other));
+                let ranked = hosts.into_iter().filter_map(|found| Some((self.preference(&found, game)?, found)));
+                best = ranked.min_by(|(one, _), (other, _)| one.cmp(other));
             }
         };
         _ = timeout(patience, until_trusted).await;
         best.map(|(_, found)| found)
     }
 
-    fn lead(&self, found: &Found, game: &KeptGame) -> Option<Lead> {
+    fn preference(&self, found: &Found, game: &KeptGame) -> Option<Preference> {
         let has_sign = found.sign(&game.passes()).is_some();
         let has_the_id = found.hello.host == game.place.host;
         // Anyone can state an id, so without the pinned key only the address speaks for a host.
         let is_where_it_was = has_the_id && self.last_address.as_ref() == Some(&found.address);
         let fits = |pin: &Pin| found.key.is_some_and(|key| pin.fits(key, &found.address));
         match self.pins.get(&found.hello.host).map(fits) {
-            Some(false) => (has_sign || is_where_it_was).then_some(Lead::Untrusted),
-            _ if has_sign => Some(Lead::OpponentWaits),
-            Some(true) => has_the_id.then_some(Lead::LastHost),
-            None => is_where_it_was.then_some(Lead::LastHost),
+            Some(false) => (has_sign || is_where_it_was).then_some(Preference::Untrusted),
+            _ if has_sign => Some(Preference::OpponentWaits),
+            Some(true) => has_the_id.then_some(Preference::LastHost),
+            None => is_where_it_was.then_some(Preference::LastHost),
         }
     }
 }
@@ -79,7 +79,7 @@ impl<'a> Screens<'a> {
             Some(found) => {
                 let code = if found.hello.host == game.place.host { game.place.code.clone() } else { None };
                 let pass = found.sign(&game.passes()).map(|(pass, _)| pass).or(game.pass());
-self.visit_with(Resume { pass, ..game.resume(true) }, Remote { code, ..Remote::from(&found) }).await?
+                self.visit_with(Resume { pass, ..game.resume(true) }, Remote { code, ..Remote::from(&found) }).await?
             }
             None if is_own => self.host_for(game.resume(true), !game.place.private).await?,
             None => self.host_instead_of(self.saved.pinned_key(&game.place.host)?, game.resume(true)).await?,
@@ -95,9 +95,9 @@ self.visit_with(Resume { pass, ..game.resume(true) }, Remote { code, ..Remote::f
             // It was the key of the first host.
             self.options.key = None;
             seated = match exit {
-                Exit::JoinOpponent(sighting, game) => {
-                    let remote = Remote { address: sighting.address, key: Some(sighting.key), code: None };
-                    self.visit_with(Resume { yields: true, pass: sighting.pass.or(game.pass), ..game }, remote).await?
+                Exit::JoinOpponent(place, game) => {
+                    let remote = Remote { address: place.address, key: Some(place.key), code: None };
+                    self.visit_with(Resume { yields: true, pass: place.pass.or(game.pass), ..game }, remote).await?
                 }
                 Exit::HostHere(game) => self.host_instead_of(key, Resume { yields: true, ..game }).await?,
                 Exit::Home | Exit::Quit => None,
@@ -159,55 +159,60 @@ self.visit_with(Resume { pass, ..game.resume(true) }, Remote { code, ..Remote::f
     }
 }
 
-/// Whoever waits at a table for their opponent looks for them at other hosts, and shows at this one that they wait.
-pub struct OpponentLookout {
+/// A player's wait for an absent opponent: this host shows their sign, and the link looks for the opponent's.
+pub struct OpponentWait {
     /// Where the opponent may turn up, besides the hosts that announce themselves.
     known_addresses: Vec<Address>,
-    /// The host needs to be told no more about this game: it has the pass, or both players have been here.
-    introduced: Option<GameId>,
+    /// The game whose pass the host has: it was sent, or both players have been here.
+    host_has_pass_of: Option<GameId>,
 }
 
-impl OpponentLookout {
+impl OpponentWait {
     pub fn new(join: &Join, known_addresses: Vec<Address>) -> Self {
-        Self { known_addresses, introduced: join.destination.resume.as_ref().map(|resume| resume.game) }
+        Self { known_addresses, host_has_pass_of: join.destination.resume.as_ref().map(|resume| resume.game) }
     }
 
     pub fn update(&mut self, session: &mut Session, link: &mut Link, recorder: Option<&Recorder>) {
-        let resume = session.resume().cloned();
-        let is_waiting = !session.is_connected() || !session.view.opponent_is_here();
-        let pass = if is_waiting { resume.as_ref().and_then(|resume| resume.pass) } else { None };
-        let game = resume.as_ref().map(|resume| resume.game);
-        let mut passes = Vec::from_iter(pass);
-        if let (Some(own), Some(game), Some(recorder)) = (pass, game, recorder) {
-            passes.extend(recorder.passes_of(game).into_iter().filter(|&other| other != own));
+        let is_together = session.is_connected() && session.view.opponent_is_here();
+        if is_together {
+            link.also_look_for(None);
         }
-        link.look_for(passes, self.known_addresses.clone());
-        if pass.is_none() {
-            session.sighting = None;
-            self.introduced = game;
-            if !is_waiting {
-                link.also_look_for(None);
+        match session.resume().cloned() {
+            Some(game) if !is_together && let Some(own) = game.pass => {
+                let mut passes = recorder.map(|recorder| recorder.passes_of(game.game)).unwrap_or_default();
+                passes.retain(|&pass| pass != own);
+                passes.insert(0, own);
+                link.look_for(passes, &self.known_addresses);
+                if session.is_connected() && !session.is_asking() {
+                    self.give_host_a_pass(session, game);
+                }
             }
-        } else if !session.is_connected() || session.is_asking() {
-            // It is tried again at the next look.
-        } else if let Some(sighting) = session.sighting.take_if(|sighting| sighting.is_here) {
-            let resume = resume.map(|resume| Resume { pass: sighting.pass, ..resume });
-            session.ask(Request::from(Destination { resume, ..Destination::default() }));
-        } else if self.introduced != game {
-            self.introduced = game;
-            session.ask(Request::from(Destination { resume, ..Destination::default() }));
+            game => {
+                link.stop_looking();
+                session.meeting_place = None;
+                self.host_has_pass_of = game.map(|game| game.game);
+            }
+        }
+    }
+
+    /// The pass with which the opponent waits at another table here ranked to them. The player's own makes their sign.
+    fn give_host_a_pass(&mut self, session: &mut Session, game: Resume) {
+        if let Some(place) = session.meeting_place.take_if(|place| place.is_here) {
+            session.ask(Request::from(destination_of(Resume { pass: place.pass, ..game })));
+        } else if self.host_has_pass_of.replace(game.game) != Some(game.game) {
+            session.ask(Request::from(destination_of(game)));
         }
     }
 }
 
 /// Of two who have chosen Resume at different hosts, one goes to the other.
 pub fn move_to_opponent(session: &Session, saved: &Saved) -> Option<Exit> {
-    let sighting = session.sighting.as_ref()?;
-    if sighting.is_here || !sighting.outranks || !session.is_resuming() {
+    let place = session.meeting_place.as_ref()?;
+    if place.is_here || !place.is_better || !session.is_resuming() {
         return None;
     }
-    let is_trusted = saved.pin_of(&sighting.host).ok()?.is_none_or(|pin| pin.fits(sighting.key, &sighting.address));
-    is_trusted.then_some(Exit::JoinOpponent(Box::new(sighting.clone()), session.resume()?.clone()))
+    let is_trusted = saved.pin_of(&place.host).ok()?.is_none_or(|pin| pin.fits(place.key, &place.address));
+    is_trusted.then_some(Exit::JoinOpponent(Box::new(place.clone()), session.resume()?.clone()))
 }
 
 fn destination_of(game: Resume) -> Destination {

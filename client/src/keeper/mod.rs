@@ -20,11 +20,11 @@ use round_exchange::RoundExchange;
 pub struct Keeper {
     memory: Memory,
     unsaved: Vec<Change>,
-    connection: Option<Connection>,
+    visit: Option<Visit>,
 }
 
 /// One connection to a host.
-struct Connection {
+struct Visit {
     host: HostId,
     address: Option<String>,
     join: Join,
@@ -32,13 +32,13 @@ struct Connection {
     unlisted: BTreeSet<GameId>,
     /// The latest, and when it came.
     state: Option<(State, Duration)>,
-    sent_copy_at: Option<Moment>,
+    sent_copy_at: Option<Occasion>,
     rounds: RoundExchange,
 }
 
 /// A copy is sent once for each of these, since a change in any may have ended its offer or made room for it.
 #[derive(PartialEq)]
-struct Moment {
+struct Occasion {
     table: Name,
     rev: u64,
     is_opponent_here: bool,
@@ -47,7 +47,7 @@ struct Moment {
 
 impl Keeper {
     pub fn new(memory: Memory) -> Self {
-        Self { memory, unsaved: Vec::new(), connection: None }
+        Self { memory, unsaved: Vec::new(), visit: None }
     }
 
     pub fn memory(&self) -> &Memory {
@@ -71,57 +71,57 @@ impl Keeper {
             |copy: &&KeptGame| copy.trail().last().is_none_or(|step| join.known.contains(&(copy.id(), step)));
         let unlisted = self.memory.games().into_iter().filter(|copy| !is_listed(copy)).map(KeptGame::id).collect();
         let (join, rounds) = (join.clone(), RoundExchange::default());
-        self.connection = Some(Connection { host, address, join, unlisted, state: None, sent_copy_at: None, rounds });
+        self.visit = Some(Visit { host, address, join, unlisted, state: None, sent_copy_at: None, rounds });
     }
 
     /// Takes every reply, and gives what to send.
     pub fn hear(&mut self, reply: &Reply, now: Duration) -> Vec<Request> {
-        let Some(mut connection) = self.connection.take() else { return Vec::new() };
+        let Some(mut visit) = self.visit.take() else { return Vec::new() };
         match reply {
             Reply::State(state) => {
-                connection.rounds.see(state);
+                visit.rounds.see(state);
                 // A copy that was sent as the player changed tables has gone to the wrong one.
-                connection.sent_copy_at.take_if(|moment| moment.table != state.table);
-                connection.state = Some((state.clone(), now));
-                self.see(&mut connection, state, now);
+                visit.sent_copy_at.take_if(|occasion| occasion.table != state.table);
+                visit.state = Some((state.clone(), now));
+                self.see(&mut visit, state, now);
             }
             Reply::Rounds { rounds, next } => {
-                connection.rounds.receive(rounds, *next);
+                visit.rounds.receive(rounds, *next);
                 for round in rounds {
-                    self.note(Change::Round(PastRound::new(round.clone(), connection.host.clone(), 0).into()));
+                    self.note(Change::Round(PastRound::new(round.clone(), visit.host.clone(), 0).into()));
                 }
             }
             Reply::Error(refusal) if matches!(refusal.code, ErrorCode::RateLimited | ErrorCode::StorageFailed) => {
-                connection.rounds.try_again_later(now);
-                connection.sent_copy_at = None;
+                visit.rounds.try_again_later(now);
+                visit.sent_copy_at = None;
             }
             _ => {}
         }
-        self.connection = Some(connection);
+        self.visit = Some(visit);
         self.tick(now)
     }
 
     /// Gives what was held back for the host's rate limit. Call it about once a second.
     pub fn tick(&mut self, now: Duration) -> Vec<Request> {
-        let Some(connection) = &mut self.connection else { return Vec::new() };
-        if connection.rounds.is_waiting(now) {
+        let Some(visit) = &mut self.visit else { return Vec::new() };
+        if visit.rounds.is_waiting(now) {
             return Vec::new();
         }
-        let mut requests = Vec::from_iter(connection.bring_copy(&self.memory));
-        if let Some((state, _)) = &connection.state {
-            requests.extend(connection.rounds.requests(&self.memory, state, now));
+        let mut requests = Vec::from_iter(visit.bring_copy(&self.memory));
+        if let Some((state, _)) = &visit.state {
+            requests.extend(visit.rounds.requests(&self.memory, state, now));
         }
         requests
     }
 
     /// Whether rounds are still being fetched or handed over.
     pub fn is_busy(&self) -> bool {
-        self.connection.as_ref().is_some_and(|connection| connection.rounds.is_busy())
+        self.visit.as_ref().is_some_and(|visit| visit.rounds.is_busy())
     }
 
     /// The connection is over, and was alive until `last_heard`. The copy is charged for the turn that was under way.
     pub fn left(&mut self, last_heard: Duration) {
-        let Some((state, came_at)) = self.connection.take().and_then(|connection| connection.state) else { return };
+        let Some((state, came_at)) = self.visit.take().and_then(|visit| visit.state) else { return };
         let (Some(mut game), Some(player)) = (state.carried(), state.clock.and_then(|clock| clock.running)) else {
             return;
         };
@@ -136,9 +136,9 @@ impl Keeper {
 
     /// Whether the opponent offers a copy with nothing that ours lacks, so that the player need not be asked.
     pub fn answers_offer(&self, state: &State) -> bool {
-        let (Some(connection), Some(offer)) = (&self.connection, &state.offer) else { return false };
+        let (Some(visit), Some(offer)) = (&self.visit, &state.offer) else { return false };
         let OfferKind::Continue { game, .. } = &offer.kind else { return false };
-        let Some(own) = connection.copy_to_bring(&self.memory, state) else { return false };
+        let Some(own) = visit.copy_to_bring(&self.memory, state) else { return false };
         let has_all_of_it = matches!(game.trail.compare(own.trail()), Relation::Same | Relation::Earlier);
         state.you == Some(offer.by.other()) && game.id == own.id() && has_all_of_it
     }
@@ -163,7 +163,7 @@ impl Keeper {
         }
     }
 
-    fn see(&mut self, connection: &mut Connection, state: &State, now: Duration) {
+    fn see(&mut self, visit: &mut Visit, state: &State, now: Duration) {
         let Some(you) = state.you else { return };
         let is_added = state
             .events
@@ -173,25 +173,24 @@ impl Keeper {
             self.note(Change::Id(id));
         }
         if let Some(round) = state.finished_round() {
-            self.note(Change::Round(PastRound::new(round, connection.host.clone(), state.rev).into()));
+            self.note(Change::Round(PastRound::new(round, visit.host.clone(), state.rev).into()));
         }
-        if connection.join.partner.is_some() || opponent_in(state).is_none_or(|seat| seat.computer.is_some()) {
+        if visit.join.partner.is_some() || opponent_in(state).is_none_or(|seat| seat.computer.is_some()) {
             return;
         }
         if is_played(state) {
-            self.keep_copy(connection, state, now);
-        } else if let Some(declined) =
-            connection.copy_to_bring(&self.memory, state).filter(|copy| was_declined(copy, state))
+            self.keep_copy(visit, state, now);
+        } else if let Some(declined) = visit.copy_to_bring(&self.memory, state).filter(|copy| was_declined(copy, state))
         {
             self.note(Change::Game(set_aside(declined).into()));
         }
     }
 
-    fn keep_copy(&mut self, connection: &mut Connection, state: &State, now: Duration) {
+    fn keep_copy(&mut self, visit: &mut Visit, state: &State, now: Duration) {
         let (Some(game), Some(opponent)) = (state.carried(), opponent_in(state)) else { return };
         let old = self.memory.game(game.id).cloned();
         if let Some(old) = old.as_ref().filter(|old| !old.leads_to(&game.trail)) {
-            if state.behind || connection.unlisted.contains(&game.id) {
+            if state.behind || visit.unlisted.contains(&game.id) {
                 let mut copy = old.clone();
                 if let Some(pass) = state.pass {
                     copy.add_pass(pass);
@@ -201,10 +200,10 @@ impl Keeper {
             // The host knows of our copy and is not behind, so the two have settled on the table's.
             self.note(Change::Game(set_aside(old).into()));
         }
-        connection.unlisted.remove(&game.id);
+        visit.unlisted.remove(&game.id);
         let here = LastPlace {
-            host: connection.host.clone(),
-            address: connection.address.clone(),
+            host: visit.host.clone(),
+            address: visit.address.clone(),
             table: state.table.clone(),
             private: state.private,
             code: state.code.as_ref().map(ToString::to_string),
@@ -229,7 +228,7 @@ impl Keeper {
     }
 }
 
-impl Connection {
+impl Visit {
     /// The copy that this table should go on with in place of its own game.
     fn copy_to_bring<'a>(&self, memory: &'a Memory, state: &State) -> Option<&'a KeptGame> {
         let opponent = opponent_in(state).filter(|seat| seat.computer.is_none() && self.join.partner.is_none())?;
@@ -267,16 +266,16 @@ impl Connection {
                 return None;
             }
         }
-        let moment = Some(Moment {
+        let occasion = Some(Occasion {
             table: state.table.clone(),
             rev: state.rev,
             is_opponent_here: opponent_in(state)?.online,
             offer: state.offer.as_ref().map(|offer| offer.id),
         });
-        if !state.can.contains(&RequestKind::Continue) || self.sent_copy_at == moment {
+        if !state.can.contains(&RequestKind::Continue) || self.sent_copy_at == occasion {
             return None;
         }
-        self.sent_copy_at = moment;
+        self.sent_copy_at = occasion;
         Some(Request::Continue { rev: state.rev, game: copy.carried().into() })
     }
 }

@@ -11,15 +11,13 @@ use super::address::Address;
 use super::connection::{Connection, Loss};
 use super::discovery::Search;
 use super::greeting::Route;
-use super::lookout::{Here, Lookout};
-use super::reconnect::{Keeper, LinkEvent, Signal};
+use super::opponent_search::{Here, OpponentSearch};
+use super::reconnect::{LinkEvent, Reconnector, Signal};
 
 /// A host that floods us is slowed down rather than queued.
 const SIGNALS_IN_FLIGHT: usize = 64;
 
 pub struct Link {
-    /// Where the host was reached last, unless it is in this process.
-    pub address: Option<Address>,
     /// When the host last sent a message or a pulse.
     pub heard: Instant,
     here: Here,
@@ -28,7 +26,7 @@ pub struct Link {
     requests: mpsc::UnboundedSender<Envelope>,
     signals: mpsc::Receiver<Signal>,
     pulse: Arc<Notify>,
-    lookout: Option<Lookout>,
+    search: Option<OpponentSearch>,
     task: JoinHandle<Option<()>>,
 }
 
@@ -36,14 +34,13 @@ impl Link {
     /// Takes over a connection that has joined. `join` is what to join again with.
     pub fn keep(connection: Connection, route: Route, join: Join) -> Self {
         let key = connection.key.or_else(|| route.own_key());
-        let address = route.address().cloned();
-        let here = Here { address: address.clone(), key, run: connection.hello.run, instead_of: None };
+        let here = Here { address: route.address().cloned(), key, run: connection.hello.run, instead_of: None };
         let is_on_the_lan = route.is_on_the_lan();
         let join = watch::Sender::new(join);
         let (requests, queued) = mpsc::unbounded_channel();
         let (sender, signals) = mpsc::channel(SIGNALS_IN_FLIGHT);
         let pulse = Arc::new(Notify::new());
-        let keeper = Keeper {
+        let reconnector = Reconnector {
             route,
             host: connection.hello.host.clone(),
             key: connection.key,
@@ -51,19 +48,13 @@ impl Link {
             signals: sender,
             pulse: pulse.clone(),
         };
-        let task = tokio::spawn(keeper.run(connection, queued));
-        Self {
-            address,
-            heard: Instant::now(),
-            here,
-            is_on_the_lan,
-            join,
-            requests,
-            signals,
-            pulse,
-            lookout: None,
-            task,
-        }
+        let task = tokio::spawn(reconnector.run(connection, queued));
+        Self { heard: Instant::now(), here, is_on_the_lan, join, requests, signals, pulse, search: None, task }
+    }
+
+    /// Where the host was reached last, unless it is in this process.
+    pub fn address(&self) -> Option<&Address> {
+        self.here.address.as_ref()
     }
 
     pub fn rejoin_with(&self, join: Join) {
@@ -71,14 +62,16 @@ impl Link {
     }
 
     /// Looks for the opponent at the `nearby` addresses and on the host's LAN. The player's own sign is made from the
-    /// first of `passes`. With none, it stops looking.
-    pub fn look_for(&mut self, passes: Vec<Pass>, nearby: Vec<Address>) {
-        if passes.is_empty() {
-            self.lookout = None;
-        } else if self.lookout.as_ref().is_none_or(|lookout| lookout.passes != passes) {
-            let search = if self.is_on_the_lan { Search::start } else { Search::only };
-            self.lookout = Some(Lookout::new(passes, search(nearby)));
+    /// first of `passes`.
+    pub fn look_for(&mut self, passes: Vec<Pass>, nearby: &[Address]) {
+        if self.search.as_ref().is_none_or(|search| search.passes != passes) {
+            let start = if self.is_on_the_lan { Search::start } else { Search::only };
+            self.search = Some(OpponentSearch::new(passes, start(nearby.to_vec())));
         }
+    }
+
+    pub fn stop_looking(&mut self) {
+        self.search = None;
     }
 
     /// While it looks for the opponent, it also reports the host with this key.
@@ -94,9 +87,9 @@ impl Link {
     /// Safe to cancel. The host's pulse is answered only here, so a clock pauses while nobody listens to the link.
     pub async fn next(&mut self) -> LinkEvent {
         loop {
-            let sighted = async {
-                match &mut self.lookout {
-                    Some(lookout) => lookout.next(&self.here).await,
+            let found = async {
+                match &mut self.search {
+                    Some(search) => search.next(&self.here).await,
                     None => std::future::pending().await,
                 }
             };
@@ -105,7 +98,7 @@ impl Link {
                     self.heard = Instant::now();
                     self.send(Request::Pulse);
                 }
-                sighting = sighted => return LinkEvent::OpponentAt(sighting),
+                place = found => return LinkEvent::OpponentAt(place),
                 signal = self.signals.recv() => return self.take(signal),
             }
         }
@@ -115,7 +108,6 @@ impl Link {
         match signal {
             Some(Signal::Rejoined { requests, address, run }) => {
                 self.requests = requests;
-                self.address.clone_from(&address);
                 self.here = Here { address, run, ..self.here };
                 LinkEvent::Rejoined
             }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use four_protocol::{Destination, Envelope, ErrorCode, Fingerprint, HostId, Join, Reply, State};
+use four_protocol::{Destination, Envelope, ErrorCode, Fingerprint, HostId, Join, Reply, Resume, State, Watching};
 use tokio::sync::{Notify, mpsc, watch};
 use tokio::time::sleep;
 
@@ -11,7 +11,7 @@ use super::address::Address;
 use super::connection::{Connection, Loss};
 use super::discovery::Search;
 use super::greeting::{Greeting, HostIsOlder, Route, Unwelcome};
-use super::lookout::Sighting;
+use super::opponent_search::MeetingPlace;
 use crate::saved::Pin;
 use crate::text::sentence;
 
@@ -37,7 +37,7 @@ pub enum LinkEvent {
     /// The link is back, and the next reply is the state that answered its `join`.
     Rejoined,
     /// The opponent waits at another host, or no longer does.
-    OpponentAt(Option<Sighting>),
+    OpponentAt(Option<MeetingPlace>),
     /// The link has given up. Holds the cause.
     Ended(String),
 }
@@ -59,7 +59,7 @@ pub enum Signal {
 }
 
 /// Its methods give `None` once the link has ended.
-pub struct Keeper {
+pub struct Reconnector {
     pub route: Route,
     pub host: HostId,
     pub key: Option<Fingerprint>,
@@ -68,7 +68,7 @@ pub struct Keeper {
     pub pulse: Arc<Notify>,
 }
 
-impl Keeper {
+impl Reconnector {
     pub async fn run(
         mut self,
         mut connection: Connection,
@@ -219,6 +219,39 @@ impl Keeper {
             }
         }
     }
+}
+
+/// Makes `join` lead back to where the player is. `has_invited` says that a player who is alone waits at this very
+/// table, and not for anyone.
+pub fn rejoin_after(join: &mut Join, state: &State, has_invited: bool) {
+    let table = Destination::table(&state.table);
+    join.destination = match (state.you, state.watching) {
+        (Some(me), _) if state.seat(me.other()).is_none() && !has_invited => Destination::fresh(),
+        (Some(_), _) => Destination { resume: resume_for(join, state), ..table },
+        (None, Some(Watching::MayHaveSeat)) => Destination::default(),
+        (None, Some(Watching::TableFull)) => table,
+        (None, _) => Destination { watch: true, ..table },
+    };
+    if let Some(code) = &state.code {
+        join.code = Some(code.to_string());
+    }
+    join.rejoin = true;
+}
+
+/// Names a game between two devices. At a host that was restored meanwhile, its table may be other people's.
+fn resume_for(join: &Join, state: &State) -> Option<Resume> {
+    let opponent = state.seat(state.you?.other())?;
+    let earlier = join.destination.resume.as_ref().filter(|earlier| earlier.game == state.game);
+    if join.partner.is_some() || opponent.computer.is_some() || (earlier.is_none() && state.trail.is_empty()) {
+        return None;
+    }
+    Some(Resume {
+        game: state.game,
+        opponent: opponent.name.clone(),
+        opponent_id: opponent.id,
+        pass: state.pass.or(earlier.and_then(|earlier| earlier.pass)),
+        yields: !opponent.online && earlier.is_some_and(|earlier| earlier.yields),
+    })
 }
 
 fn has_the_game(state: &State, join: &Join) -> bool {

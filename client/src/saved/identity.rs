@@ -48,8 +48,8 @@ pub enum Pick {
     Ask(Vec<Name>),
 }
 
-/// A profile that has a secret for some host.
-struct Visitor {
+/// A profile's secret for some host.
+struct SavedSecret {
     profile: Profile,
     record: SecretRecord,
     /// No running client uses the secret.
@@ -82,7 +82,7 @@ impl Identity {
     }
 }
 
-impl Visitor {
+impl SavedSecret {
     fn name(&self) -> &Name {
         self.profile.name()
     }
@@ -102,49 +102,49 @@ impl Saved {
     }
 
     /// One who cannot be read stops nobody else.
-    fn visitors(&self, host: &HostId) -> Vec<Visitor> {
-        let visitor = |profile: Profile| {
+    fn secrets_for(&self, host: &HostId) -> Vec<SavedSecret> {
+        let saved = |profile: Profile| {
             let path = self.secret_file(&profile, host);
             let record = self.read_secret(&path).ok()??;
-            Some(Visitor { profile, record, is_free: is_free(&path) })
+            Some(SavedSecret { profile, record, is_free: is_free(&path) })
         };
-        self.profiles().into_iter().filter_map(visitor).collect()
+        self.profiles().into_iter().filter_map(saved).collect()
     }
 
     #[cfg(test)]
     pub fn secret_at(&self, host: &HostId, name: &Name) -> Option<Secret> {
-        named(&self.visitors(host), name, Visitor::name).map(|visitor| visitor.record.secret.clone())
+        named(&self.secrets_for(host), name, SavedSecret::name).map(|saved| saved.record.secret.clone())
     }
 
     /// Whether another terminal is playing under this name now.
     pub fn is_playing(&self, host: &HostId, name: &Name) -> bool {
-        self.visitors(host).iter().any(|visitor| visitor.name() == name && !visitor.is_free)
+        self.secrets_for(host).iter().any(|saved| saved.name() == name && !saved.is_free)
     }
 
     /// Takes the identity called `name`, even if it is in use, or else the one that is free, or else a new one named
     /// after `usual`. It is on the disk before it is used, so that a lost reply cannot strand a seat.
     pub fn pick_identity(&self, host: &HostId, name: Option<&Name>, usual: &Name, purpose: Purpose) -> Result<Pick> {
         let _lock = self.lock()?;
-        let visitors = self.visitors(host);
-        let named = |name: &Name| named(&visitors, name, Visitor::name);
-        let can_resume = |visitor: &&Visitor| purpose != Purpose::Watch && !visitor.record.spare && visitor.is_free;
-        let mut free: Vec<&Visitor> = visitors.iter().filter(can_resume).collect();
-        if purpose == Purpose::Host && free.iter().any(|visitor| visitor.record.hosts) {
-            free.retain(|visitor| visitor.record.hosts);
+        let secrets = self.secrets_for(host);
+        let named = |name: &Name| named(&secrets, name, SavedSecret::name);
+        let can_resume = |saved: &&SavedSecret| purpose != Purpose::Watch && !saved.record.spare && saved.is_free;
+        let mut free: Vec<&SavedSecret> = secrets.iter().filter(can_resume).collect();
+        if purpose == Purpose::Host && free.iter().any(|saved| saved.record.hosts) {
+            free.retain(|saved| saved.record.hosts);
         }
         let mut variants =
             (1..).map(|number| if number == 1 { usual.clone() } else { Name::fitted(usual, &format!(" {number}")) });
-        let newcomer = variants.find(|name| named(name).is_none_or(|visitor| visitor.record.spare && visitor.is_free));
+        let newcomer = variants.find(|name| named(name).is_none_or(|saved| saved.record.spare && saved.is_free));
         let name = match (name, &free[..]) {
             (Some(name), _) => name.clone(),
             (None, []) => newcomer.unwrap_or_else(|| usual.clone()),
             (None, [only]) => only.name().clone(),
             (None, _) => {
-                return Ok(Pick::Ask(free.iter().map(|visitor| visitor.name().clone()).chain(newcomer).collect()));
+                return Ok(Pick::Ask(free.iter().map(|saved| saved.name().clone()).chain(newcomer).collect()));
             }
         };
         let profile = match named(&name) {
-            Some(visitor) => visitor.profile.clone(),
+            Some(saved) => saved.profile.clone(),
             None => self.find_or_make_profile(&name).map_err(|cause| self.unwritable(&cause))?,
         };
         let path = self.secret_file(&profile, host);

@@ -129,12 +129,20 @@ impl From<CarriedGame> for PlayRecord {
             clock: game.clock.map(|Clock { control, left_ms, .. }| ClockRecord { control, left_ms }),
             swapped: game.swapped,
         }
-}
+    }
 }
 
 impl KeptGame {
     pub fn new(game: CarriedGame, place: LastPlace, met_at_ms: u64) -> Self {
-        Self { place, pass: None, older_passes: Vec::new(), stand_in_pass: None, met_at_ms, is_set_aside: false, play: game.into() }
+        Self {
+            place,
+            pass: None,
+            older_passes: Vec::new(),
+            stand_in_pass: None,
+            met_at_ms,
+            is_set_aside: false,
+            play: game.into(),
+        }
     }
 
     pub fn carried(&self) -> CarriedGame {

@@ -1,8 +1,7 @@
 //! What the player has chosen, and what there is to resume.
 
-use std::mem::discriminant;
-
 use std::collections::BTreeMap;
+use std::mem::discriminant;
 
 use anyhow::Result;
 use four_protocol::{HostId, Level, Name};

@@ -214,7 +214,7 @@ commands! {
     JOIN_OPPONENT {
         name: "Join your opponent", key: Some('g'), words: &["resume"], help: "at the host where they wait",
         group: Group::Offers, answers_anywhere: true,
-        applies: |session| session.sighting.is_some(), question_first: before_leaving_host, run: join_opponent, ..DEFAULTS
+        applies: |session| session.meeting_place.is_some(), question_first: before_leaving_host, run: join_opponent, ..DEFAULTS
     }
     HOST_HERE {
         name: "Host the game here", key: Some('g'), words: &["host"], help: "if its host has gone",
@@ -418,8 +418,8 @@ fn continue_game(session: &mut Session) -> Next {
 }
 
 fn join_opponent(session: &mut Session) -> Next {
-    match (session.sighting.clone(), session.resume().cloned()) {
-        (Some(sighting), Some(resume)) => Next::Leave(Exit::JoinOpponent(Box::new(sighting), resume)),
+    match (session.meeting_place.clone(), session.resume().cloned()) {
+        (Some(place), Some(resume)) => Next::Leave(Exit::JoinOpponent(Box::new(place), resume)),
         _ => Next::refusal(table::NO_OTHER_GAME),
     }
 }

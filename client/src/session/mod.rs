@@ -17,7 +17,7 @@ use four_protocol::{
 };
 pub use news::{News, Tone};
 
-use crate::link::{Sighting, rejoin_after};
+use crate::link::{MeetingPlace, rejoin_after};
 use crate::table_view::{Mode, TableView};
 use crate::text::questions::{self, Question, Subject};
 use crate::text::{Detail, hosts, table, terms};
@@ -55,7 +55,7 @@ pub struct Session {
     /// A game that the player may offer here by hand.
     pub carried: Option<CarriedGame>,
     /// Another host, where the opponent waits.
-    pub sighting: Option<Sighting>,
+    pub meeting_place: Option<MeetingPlace>,
     /// The time of the input that is being dealt with.
     pub now: Duration,
     /// The id of the last request, until the host is done with it. Replies keep their order, so one is enough.
@@ -117,7 +117,7 @@ pub enum Exit {
     Quit,
     Home,
     /// With this game, to the host where the opponent waits.
-    JoinOpponent(Box<Sighting>, Resume),
+    JoinOpponent(Box<MeetingPlace>, Resume),
     /// Become the host of this game.
     HostHere(Resume),
 }
@@ -154,7 +154,7 @@ impl Session {
             muted: false,
             planned_terms: None,
             carried: None,
-            sighting: None,
+            meeting_place: None,
             now: Duration::ZERO,
             pending: None,
             success: None,

@@ -51,8 +51,8 @@ impl Session {
                 }
                 other => Vec::from_iter(self.hear_reply(other)),
             },
-            LinkEvent::OpponentAt(sighting) => {
-                self.sighting = sighting;
+            LinkEvent::OpponentAt(place) => {
+                self.meeting_place = place;
                 Vec::new()
             }
             // Its state follows.

@@ -23,12 +23,12 @@ impl Session {
     /// What holds up the game.
     pub fn obstacles(&self) -> Vec<String> {
         let mut notes = Vec::from_iter(self.disc_on_its_way().map(table::disc_on_its_way));
-        if let Some(sighting) = &self.sighting {
+        if let Some(place) = &self.meeting_place {
             let how = self.how_to(&JOIN_OPPONENT);
-            notes.push(if sighting.opponent_waits {
-                hosts::opponent_waits(&table::opponent(self.state()), &sighting.address, &how)
+            notes.push(if place.pass.is_some() {
+                hosts::opponent_waits(&table::opponent(self.state()), &place.address, &how)
             } else {
-                hosts::last_host_is_back(&sighting.address, &how)
+                hosts::last_host_is_back(&place.address, &how)
             });
         }
         // The host often takes the player's copy at once.
@@ -42,7 +42,7 @@ impl Session {
     /// How someone gets to a game who is not at one.
     pub fn ways_on(&self) -> Vec<String> {
         let state = self.state();
-        if self.sighting.is_some() {
+        if self.meeting_place.is_some() {
             return Vec::new();
         }
         if HOST_HERE.is_available(self) {
@@ -69,7 +69,7 @@ impl Session {
         let is_waiting = |kind: &SuggestionKind| {
             matches!(kind, SuggestionKind::YourGame { waiting: true, .. } | SuggestionKind::PlayWaiting { .. })
         };
-        self.sighting.is_some() || self.state().suggestions.iter().any(|suggestion| is_waiting(&suggestion.kind))
+        self.meeting_place.is_some() || self.state().suggestions.iter().any(|suggestion| is_waiting(&suggestion.kind))
     }
 
     /// Such as "press g" or "type resume".

@@ -242,7 +242,9 @@ impl Upgrade {
                 None
             }
             OldLine::Round { table, round, on_time, .. } => Some(self.round(table, round, on_time)?),
-            OldLine::End { tables, rounds } => Some(Line::End { tables, rounds: rounds.saturating_sub(self.stand_ins) }),
+            OldLine::End { tables, rounds } => {
+                Some(Line::End { tables, rounds: rounds.saturating_sub(self.stand_ins) })
+            }
         })
     }
 

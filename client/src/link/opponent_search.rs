@@ -7,18 +7,17 @@ use super::discovery::{Found, Search};
 
 /// Where else the game could go on.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Sighting {
+pub struct MeetingPlace {
     pub address: Address,
     pub host: HostId,
     pub key: Fingerprint,
     /// The opponent waits at another table of the player's own host, with an older pass.
     pub is_here: bool,
-    /// Otherwise it is the game's last host. An opponent in a browser would be there, and shows no sign.
-    pub opponent_waits: bool,
-    /// The one that the opponent waits with.
+    /// The one that the opponent waits with. Without it, this is the game's last host: an opponent in a browser would
+    /// be there, and shows no sign.
     pub pass: Option<Pass>,
     /// The opponent will not come here by themselves. Of two who would both yield, exactly one sees this.
-    pub outranks: bool,
+    pub is_better: bool,
 }
 
 /// The host where the player is. The sign that it shows is the player's own.
@@ -31,57 +30,50 @@ pub struct Here {
     pub instead_of: Option<Fingerprint>,
 }
 
-pub struct Lookout {
+pub struct OpponentSearch {
     pub passes: Vec<Pass>,
     search: Search,
-    reported: Option<Sighting>,
+    reported: Option<MeetingPlace>,
 }
 
-impl Lookout {
+impl OpponentSearch {
     pub fn new(passes: Vec<Pass>, search: Search) -> Self {
         Self { passes, search, reported: None }
     }
 
     /// Where the opponent is, when that has changed. Safe to cancel.
-    pub async fn next(&mut self, here: &Here) -> Option<Sighting> {
+    pub async fn next(&mut self, here: &Here) -> Option<MeetingPlace> {
         loop {
-            let sighting = sighting_among(&self.search.found.borrow_and_update(), &self.passes, here);
-            if sighting != self.reported {
-                self.reported.clone_from(&sighting);
-                return sighting;
+            let place = best_place_among(&self.search.found.borrow_and_update(), &self.passes, here);
+            if place != self.reported {
+                self.reported.clone_from(&place);
+                return place;
             }
             self.search.next().await;
         }
     }
 }
 
-fn sighting_among(hosts: &[Found], passes: &[Pass], here: &Here) -> Option<Sighting> {
-    let sighting = |found: &Found| {
+fn best_place_among(hosts: &[Found], passes: &[Pass], here: &Here) -> Option<MeetingPlace> {
+    let place = |found: &Found| {
         // The same address with another run is this host, started again. The link goes back there by itself.
         let is_here =
             found.key == here.key && (found.hello.run == here.run || Some(&found.address) == here.address.as_ref());
+        let key = found.key?;
         // Here, a sign of the first pass is the player's own.
-        let (key, sign) = (found.key?, found.sign(if is_here { passes.get(1..)? } else { passes }));
-        let outranks = match sign {
+        let sign = found.sign(if is_here { passes.get(1..)? } else { passes });
+        let is_better = match sign {
             // With an older pass, the opponent cannot recognise our sign.
             Some((pass, _)) if passes.first() != Some(&pass) => true,
-            // Twins have one key.
+            // Of two who both yield, the one at the lower key stays. Twins have one key, and differ in their run.
             Some((_, sign)) => !sign.yields || (found.key, found.hello.run) < (here.key, here.run),
             None if !is_here && here.instead_of == Some(key) => true,
             None => return None,
         };
         let (address, host) = (found.address.clone(), found.hello.host.clone());
-        Some(Sighting {
-            address,
-            host,
-            key,
-            is_here,
-            opponent_waits: sign.is_some(),
-            pass: sign.map(|(pass, _)| pass),
-            outranks,
-        })
+        Some(MeetingPlace { address, host, key, is_here, pass: sign.map(|(pass, _)| pass), is_better })
     };
-    hosts.iter().filter_map(sighting).min_by_key(|sighting| !sighting.opponent_waits)
+    hosts.iter().filter_map(place).min_by_key(|place| place.pass.is_none())
 }
 
 #[cfg(test)]
@@ -103,7 +95,7 @@ mod tests {
     /// Whether each of the two would move to the other, if they yield at all.
     fn would_move(first: (Found, Here), second: (Found, Here)) -> [bool; 2] {
         let hosts = [first.0, second.0];
-        [first.1, second.1].map(|here| sighting_among(&hosts, &[PASS], &here).unwrap().outranks)
+        [first.1, second.1].map(|here| best_place_among(&hosts, &[PASS], &here).unwrap().is_better)
     }
 
     #[test]
@@ -118,24 +110,23 @@ mod tests {
         let (mut last, _) = waiting_at(3, 5, false);
         last.hello.signs.clear();
         let here = Here { instead_of: last.key, ..waiting_at(1, 9, true).1 };
-        let sighted = |hosts: &[Found]| {
-            sighting_among(hosts, &[PASS], &here).map(|sighting| (sighting.key.0[0], sighting.outranks))
-        };
-        assert_eq!(sighted(std::slice::from_ref(&last)), Some((3, true)));
-        assert_eq!(sighted(&[last, waiting_at(2, 7, true).0]), Some((2, false)));
+        let found_among =
+            |hosts: &[Found]| best_place_among(hosts, &[PASS], &here).map(|place| (place.key.0[0], place.is_better));
+        assert_eq!(found_among(std::slice::from_ref(&last)), Some((3, true)));
+        assert_eq!(found_among(&[last, waiting_at(2, 7, true).0]), Some((2, false)));
     }
 
     #[test]
     fn an_opponent_with_an_older_pass_is_always_gone_to() {
         let (found, here) = (waiting_at(2, 7, true).0, waiting_at(1, 9, true).1);
-        let sighting = sighting_among(&[found], &[Pass([6; 16]), PASS], &here).unwrap();
-        assert_eq!((sighting.outranks, sighting.pass), (true, Some(PASS)));
+        let place = best_place_among(&[found], &[Pass([6; 16]), PASS], &here).unwrap();
+        assert_eq!((place.is_better, place.pass), (true, Some(PASS)));
     }
 
     #[test]
-    fn the_players_own_sign_is_no_sighting() {
+    fn the_players_own_sign_is_no_meeting_place() {
         let (found, here) = waiting_at(1, 9, true);
-        assert_eq!(sighting_among(std::slice::from_ref(&found), &[PASS], &here), None);
-        assert!(sighting_among(&[found], &[Pass([6; 16]), PASS], &here).unwrap().is_here);
+        assert_eq!(best_place_among(std::slice::from_ref(&found), &[PASS], &here), None);
+        assert!(best_place_among(&[found], &[Pass([6; 16]), PASS], &here).unwrap().is_here);
     }
 }
