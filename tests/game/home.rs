@@ -174,6 +174,8 @@ fn resume_hosts_the_game_rather_than_join_another_host_at_the_old_address() {
     ann.finds("1 move; Bob is away");
     // The first thing that she hears is her game, and not the empty table that was opened for it.
     let heard = ann.heard.join("\n");
-    assert_says(heard.split("A friend joins with").next().unwrap(), &["Moves: 4."]);
+    assert_says(heard.split("A friend joins with").next().unwrap(), &["1 move; Bob is away"]);
     assert!(!heard.contains("on hold"), "{heard}");
+    // Bob played in the clear, so the two have no pass.
+    assert_says(&heard, &["To show Bob the way here"]);
 }

@@ -76,13 +76,6 @@ impl World {
             }
             self.wait(SECOND / 2);
         }
-        let states = pair.map(|person| self.people[person].state());
-        let is_held = states.iter().flatten().any(|state| state.watching == Some(Watching::MayHaveSeat));
-        let hosts = pair.map(|person| self.people[person].program.as_ref().map(|program| program.host));
-        if is_held && hosts[0] != hosts[1] {
-            // Whoever asks for their seat at one host does not look at others.
-            return;
-        }
         let state = self.together(pair).expect("rule 3: Resume did not bring the two together");
         let here = self.referee.play(&state.trail);
         let is_latest = |copy: &Play| !copies.iter().any(|other| copy.leads_to(other) && !other.leads_to(copy));

@@ -9,6 +9,7 @@ use std::time::Duration;
 use four_client::internals::{Change, Keeper, KeptGame, LinkEvent, Memory, Mode, Session};
 use four_protocol::{
     Destination, ErrorCode, GameId, HostId, Join, Name, Pass, PersonId, Reply, Request, ResultId, Resume, Sign, State,
+    Watching,
 };
 use four_server::internals::ConnId;
 
@@ -48,6 +49,8 @@ pub struct Program {
     introduced: Option<GameId>,
     /// The game's last host, if they host only because that was not found.
     instead_of: Option<HostId>,
+    /// They came to the game's last host, and saw no sign there.
+    came_unawaited: bool,
     unwritten: Vec<Change>,
 }
 
@@ -132,6 +135,7 @@ impl World {
                 let code = game.place.code.clone().filter(|_| self.hosts[host].id() == game.place.host);
                 let pass = sign.map(|(_, pass, _)| pass).or(resume.pass);
                 self.start_program(person, host, destination_of(Resume { pass, ..resume }), code);
+                self.people[person].program.as_mut().unwrap().came_unawaited = sign.is_none();
             }
             None => self.host_for(person, resume, Some(game.place.host.clone())),
         }
@@ -173,9 +177,20 @@ impl World {
         let run = Some(self.random.u32(..));
         let mut join = Join { destination, code, run, pulse: true, ..Join::new(secret, &owner.name, None) };
         keeper.introduce(&mut join);
-        let (session, conn, joining, owed, heard_at, instead_of, unwritten) = Default::default();
-        owner.program =
-            Some(Program { host, keeper, session, owed, conn, joining, heard_at, introduced, instead_of, unwritten });
+        let (session, conn, joining, owed, heard_at, instead_of, came_unawaited, unwritten) = Default::default();
+        owner.program = Some(Program {
+            host,
+            keeper,
+            session,
+            owed,
+            conn,
+            joining,
+            heard_at,
+            introduced,
+            instead_of,
+            came_unawaited,
+            unwritten,
+        });
         self.send_join(person, host, join);
     }
 
@@ -225,6 +240,16 @@ impl World {
             (Reply::Pulse, joining) => {
                 program.joining = joining;
                 return self.put_on_link(person, Request::Pulse.into());
+            }
+            (Reply::State(state), Some(Join { destination: Destination { resume: Some(resume), .. }, .. }))
+                if program.session.is_none()
+                    && program.came_unawaited
+                    && resume.pass.is_some()
+                    && state.watching == Some(Watching::MayHaveSeat) =>
+            {
+                self.referee.note("left_a_host_that_forgot_them");
+                self.quit(person);
+                return self.host_for(person, resume, None);
             }
             (Reply::State(state), Some(join)) => {
                 let address = (self.hosts[program.host].owner != Some(person)).then(|| program.host.to_string());
@@ -319,6 +344,7 @@ impl World {
             self.quit(person);
             let pass = sign.map(|(_, pass, _)| pass).or(resume.pass);
             self.start_program(person, other, destination_of(Resume { pass, ..resume }), None);
+            self.people[person].program.as_mut().unwrap().came_unawaited = sign.is_none();
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::Result;
-use four_protocol::{Destination, Fingerprint, GameId, HostId, Join, Name, Request, Resume};
+use four_protocol::{Destination, Fingerprint, GameId, HostId, Join, Name, Pass, Request, Resume, Watching};
 use tokio::time::timeout;
 
 use super::Screens;
@@ -78,8 +78,8 @@ impl<'a> Screens<'a> {
         let seated = match found {
             Some(found) => {
                 let code = if found.hello.host == game.place.host { game.place.code.clone() } else { None };
-                let pass = found.sign(&game.passes()).map(|(pass, _)| pass).or(game.pass());
-                self.visit_with(Resume { pass, ..game.resume(true) }, Remote { code, ..Remote::from(&found) }).await?
+                let awaited_with = found.sign(&game.passes()).map(|(pass, _)| pass);
+                self.visit_with(game.resume(true), Remote { code, ..Remote::from(&found) }, awaited_with).await?
             }
             None if is_own => self.host_for(game.resume(true), !game.place.private).await?,
             None => self.host_instead_of(self.saved.pinned_key(&game.place.host)?, game.resume(true)).await?,
@@ -97,7 +97,7 @@ impl<'a> Screens<'a> {
             seated = match exit {
                 Exit::JoinOpponent(place, game) => {
                     let remote = Remote { address: place.address, key: Some(place.key), code: None };
-                    self.visit_with(Resume { yields: true, pass: place.pass.or(game.pass), ..game }, remote).await?
+                    self.visit_with(Resume { yields: true, ..game }, remote, place.pass).await?
                 }
                 Exit::HostHere(game) => self.host_instead_of(key, Resume { yields: true, ..game }).await?,
                 Exit::Home | Exit::Quit => None,
@@ -106,10 +106,24 @@ impl<'a> Screens<'a> {
         Ok(())
     }
 
-    /// Where that host will not do, the game is hosted here.
-    async fn visit_with(&mut self, game: Resume, remote: Remote) -> Result<Option<Seated<'a>>> {
+    /// Where that host will not do, the game is hosted here. `awaited_with` is the pass of an opponent who waits there.
+    async fn visit_with(
+        &mut self,
+        game: Resume,
+        remote: Remote,
+        awaited_with: Option<Pass>,
+    ) -> Result<Option<Seated<'a>>> {
+        let game = Resume { pass: awaited_with.or(game.pass), ..game };
         let address = remote.address.clone();
+        // Whoever must ask for their seat shows no sign, so an opponent who looks for one would never come to agree.
+        let would_wait_in_vain = awaited_with.is_none() && game.pass.is_some();
         match self.visit(remote, destination_of(game.clone())).await {
+            Ok(Some(seated)) if would_wait_in_vain && seated.state.watching == Some(Watching::MayHaveSeat) => {
+                drop(seated);
+                self.remark =
+                    Some(format!("The host at {address} does not know this device, so the game goes on here."));
+                self.host_for(game, false).await
+            }
             Err(cause) if !cause.is::<Quit>() => {
                 let has_said_no = cause.is::<Distrust>() && !self.console.is_scripted();
                 if !has_said_no {

@@ -53,7 +53,9 @@ impl Session {
         }
         let mut notes = Vec::new();
         if self.is_resuming() {
-            notes.push(hosts::looking_for(&table::opponent(state), &self.how_to(&INVITE)));
+            let has_pass = self.resume().is_some_and(|resume| resume.pass.is_some());
+            let note = if has_pass { hosts::looking_for } else { hosts::must_be_invited };
+            notes.push(note(&table::opponent(state), &self.how_to(&INVITE)));
         }
         for (suggestion, command) in commands::suggested(self) {
             notes.push(hosts::suggestion(suggestion, &self.how_to(command)));

@@ -43,6 +43,11 @@ pub fn looking_for(opponent: &str, how_to_invite: &str) -> String {
     format!("{opponent} only has to choose Resume. To invite a phone, {how_to_invite}.")
 }
 
+/// For a game without a pass, whose other player sees no sign.
+pub fn must_be_invited(opponent: &str, how_to_invite: &str) -> String {
+    format!("To show {opponent} the way here, {how_to_invite}.")
+}
+
 /// For the host's owner.
 pub fn privacy(state: &State) -> String {
     match &state.code {
