@@ -111,6 +111,23 @@ test("rounds that the host lacks are kept: under an earlier name, played twice, 
 	await ann.hasHistory(/^Ann\s+4 – 1\s+Bob$/, [...FORMAT_2_ROUNDS, /^Annie beat Bob: Round 1/]);
 });
 
+test("each round of a game that format 2 split in two counts once", async (t) => {
+	const [host, original, fork] = ["70870d9d9939f426", "9df59f436177a3c0", "da7f0aff89f8c422"];
+	const seen = [
+		[fork, 3, "4455667"],
+		[original, 2, "1212121"],
+		[original, 2, "12121232"],
+		[original, 1, "1212121"],
+	].map(([game, round, moves], age) => {
+		const result = { moves, winning: [], winner: 2 - (moves.length % 2), reason: "line" };
+		return { id: `${host} den ${round}`, game, date: 1.8e12 - age * 1000, names: ["Ann", "Bob"], ...result };
+	});
+	const stored = { [`secret:${host}:1`]: "the long secret of Ann", "name:1": "Ann", history: JSON.stringify(seen) };
+	const ann = await openWith(t, await startHost(t, { data: unpack(sampleFile(2, "forks-folder.tar.gz")) }), stored);
+	await hasMerged(ann);
+	assert.equal((await storedKeys(ann, "round:1:")).length, 4);
+});
+
 test("a full storage loses no old round, and the migration ends once there is room", async (t) => {
 	const stored = storedBy(2);
 	const ann = await openWith(t, await startHost(t), stored, fillStorage);
