@@ -22,7 +22,9 @@ const THIRD: Seen = (ORIGINAL, 3, "4455667");
 /// Ann's totals once the host in `export` has handed her its rounds.
 fn totals(export: &str, seen: [Seen; 4]) -> String {
     let (mut host, data) = (today().unstarted_host(), scratch());
-    output_of(&host.data, &["import", "-"], export);
+    let file = data.path().join("export.jsonl");
+    fs::write(&file, export).unwrap();
+    today().pipe(&host.data, &["import", file.to_str().unwrap()], "");
     host.start();
     let line = |(run, (game, round, moves)): (usize, Seen)| {
         let line = json!({

@@ -104,10 +104,11 @@ impl History {
     }
 }
 
-/// `rounds` come with the memory that holds them, the oldest first.
-fn add_up<'a>(rounds: &[(&PastRound, &Memory)], memories: impl Iterator<Item = &'a Memory>) -> Vec<Totals> {
-    let copies: Vec<(&KeptGame, &Memory)> =
-        memories.flat_map(|memory| memory.games().into_iter().map(move |copy| (copy, memory))).collect();
+/// Who played each game, by the id of the person who remembers it.
+fn pairs_of_games(
+    rounds: &[(&PastRound, &Memory)],
+    copies: &[(&KeptGame, &Memory)],
+) -> HashMap<(PersonId, GameId), Pair> {
     // A game keeps its rounds when one of its people gets another id, so its latest record says whose they are.
     let mut pairs: HashMap<(PersonId, GameId), Pair> = HashMap::new();
     for &(round, memory) in rounds {
@@ -118,12 +119,37 @@ fn add_up<'a>(rounds: &[(&PastRound, &Memory)], memories: impl Iterator<Item = &
         let people = [if is_own { memory.id() } else { own }, other];
         pairs.insert((memory.id(), round.game), Pair { people, names: from_side(side, &round.players) });
     }
-    for &(copy, memory) in &copies {
+    for &(copy, memory) in copies {
         let game = copy.carried();
         let opponent = copy.opponent_id().or(pairs.get(&(memory.id(), game.id)).map(|pair| pair.people[1]));
         let people = [memory.id(), opponent.unwrap_or_else(|| id_by_name(copy.opponent()))];
         pairs.insert((memory.id(), game.id), Pair { people, names: from_side(game.side, &game.names) });
     }
+
+    // Older rounds know an opponent only by name. Once such a game has gone on, it tells whose name that was.
+    let mut ids_of_names: HashMap<[PersonId; 2], HashSet<PersonId>> = HashMap::new();
+    for &(round, memory) in rounds {
+        let [own, opponent] = pairs[&(memory.id(), round.game)].people;
+        let side = own_side(memory, round).other().index();
+        if round.people[side] != opponent && round.people[side] == id_by_name(&round.players[side]) {
+            ids_of_names.entry([own, round.people[side]]).or_default().insert(opponent);
+        }
+    }
+    for pair in pairs.values_mut() {
+        if let Some(ids) = ids_of_names.get(&pair.people)
+            && let [&only] = Vec::from_iter(ids)[..]
+        {
+            pair.people[1] = only;
+        }
+    }
+    pairs
+}
+
+/// `rounds` come with the memory that holds them, the oldest first.
+fn add_up<'a>(rounds: &[(&PastRound, &Memory)], memories: impl Iterator<Item = &'a Memory>) -> Vec<Totals> {
+    let copies: Vec<(&KeptGame, &Memory)> =
+        memories.flat_map(|memory| memory.games().into_iter().map(move |copy| (copy, memory))).collect();
+    let pairs = pairs_of_games(rounds, &copies);
 
     let mut all = BTreeMap::new();
     for (place, &(round, memory)) in rounds.iter().enumerate() {

@@ -110,6 +110,20 @@ fn totals_go_by_person_and_show_the_latest_name() {
 }
 
 #[test]
+fn an_opponent_who_was_known_by_name_keeps_one_line_unless_two_turn_out_to_have_that_name() {
+    let desk = Desk::new();
+    let with = |opponent, game, number| {
+        finished(FinishedRound { game: GameId(game), people: [desk.ann.key, opponent], ..desk.round(number) })
+    };
+    desk.keep([1, 2, 3].map(|game| with(id_by_name(&name("Bob")), game, game)));
+    assert_eq!(desk.keep([with(BOB, 1, 4)]).totals(), ["Ann 4, Bob 0, 0 draws"]);
+    assert_eq!(
+        desk.keep([with(PersonId(3), 2, 5)]).totals(),
+        ["Ann 2, Bob 0, 0 draws", "Ann 2, Bob 0, 0 draws", "Ann 1, Bob 0, 0 draws"]
+    );
+}
+
+#[test]
 fn a_new_id_keeps_the_totals_together() {
     let desk = Desk::new();
     let later = FinishedRound { game: GameId(8), people: [PersonId(9), BOB], ..desk.round(2) };
