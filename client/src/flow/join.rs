@@ -132,7 +132,8 @@ impl<'a> Screens<'a> {
             recorder.introduce(&mut join);
             let refusal = match connection.join(&join).await? {
                 Ok(mut state) => {
-                    if let Some(request) = recorder.copy_for_new_table(&state) {
+                    // So that the first board that is drawn is the latest.
+                    if let Some(request) = recorder.copy_to_bring_first(&join, &state) {
                         state = connection.state_after(request).await?.unwrap_or(state);
                     }
                     if purpose != Purpose::Host {

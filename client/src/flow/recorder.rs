@@ -84,12 +84,12 @@ impl<'a> Recorder<'a> {
         })
     }
 
-    /// A table that was just opened for a game is empty and on hold. The copy goes there before the table is shown.
-    pub fn copy_for_new_table(&self, state: &State) -> Option<Request> {
+    /// For someone who has resumed a game alone, at a table that is empty or has an older board.
+    pub fn copy_to_bring_first(&self, join: &Join, state: &State) -> Option<Request> {
+        let copy = self.keeper.memory().game(join.destination.resume.as_ref()?.game)?;
         let is_alone = !state.seat(state.you?.other())?.online;
-        let is_new = state.behind && state.trail.is_empty() && state.offer.is_none();
-        let copy = self.keeper.memory().game(state.game)?;
-        (is_alone && is_new).then(|| Request::Continue { rev: state.rev, game: copy.carried().into() })
+        let is_needed = state.behind && state.game == copy.id() && state.offer.is_none();
+        (is_alone && is_needed).then(|| Request::Continue { rev: state.rev, game: copy.carried().into() })
     }
 
     pub fn answers_offer(&self, state: &State) -> bool {
