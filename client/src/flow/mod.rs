@@ -78,7 +78,7 @@ pub async fn run(start: Start, options: Options, backend: &dyn Backend) -> Resul
     console.apply(&settings);
     let mut screens = Screens { console, backend, options, saved: &saved, settings, has_home, remark: None };
     let outcome = screens.open(start).await;
-    let unsaid = screens.saved.take_warnings();
+    let unsaid = screens.saved.last_warnings();
     drop(screens);
     for warning in unsaid {
         _ = writeln!(io::stderr(), "four: {}", Text::from(warning));

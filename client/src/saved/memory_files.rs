@@ -117,6 +117,18 @@ impl Saved {
         Ok(())
     }
 
+    /// All that is left to tell a player who quits.
+    pub fn last_warnings(&self) -> Vec<String> {
+        let mut warnings = self.take_warnings();
+        if !self.unwritten.borrow().is_empty() {
+            let folder = self.path.display();
+            warnings.push(format!(
+                "Your latest play could not be saved in {folder}. Its host has it: fix the disk, and play there again."
+            ));
+        }
+        warnings
+    }
+
     fn append_rounds(&self, changes: &[(PersonId, Change)]) -> io::Result<()> {
         let text = round_lines(changes)?;
         if text.is_empty() {

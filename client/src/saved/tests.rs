@@ -176,8 +176,10 @@ fn what_the_disk_refuses_is_kept_and_written_later() {
         assert!(desk.saved.keep(&desk.ann, changes).unwrap_err().to_string().contains("cannot write"));
     }
     assert_eq!(desk.saved.games()[0].1.row(), "Bob, 2 to 0, your turn");
+    assert!(desk.saved.last_warnings()[0].contains("could not be saved"));
     fs::remove_dir(&obstacle).unwrap();
     assert_eq!(desk.keep([]).totals(), ["Ann 2, Bob 0, 0 draws"]);
+    assert_eq!(desk.saved.last_warnings(), [""; 0]);
     assert_eq!(Saved::open(desk.data.path()).unwrap().games().len(), 1);
 }
 
