@@ -143,6 +143,22 @@ fn a_game_goes_back_to_its_last_host_when_that_returns() {
 
 #[test]
 #[ignore = "needs root"]
+fn a_player_whom_the_last_host_does_not_know_waits_where_the_opponent_can_find_them() {
+    let lan = Lan::new();
+    let [old, anns, bobs] = [1, 2, 3].map(|number| lan.machine(number));
+    let host = serve(&old);
+    at_a_third_machine(&anns, &bobs);
+    for person in std::fs::read_dir(anns.data().join("client/people")).unwrap() {
+        std::fs::remove_dir_all(person.unwrap().path().join("secrets")).unwrap();
+    }
+    let mut ann = resume(&anns);
+    ann.hears("does not know this device");
+    drop(host);
+    assert_together([ann, resume(&bobs)]);
+}
+
+#[test]
+#[ignore = "needs root"]
 fn a_cut_pauses_the_clock_for_both_and_a_disc_that_it_swallowed_is_reported() {
     let lan = Lan::new();
     let [anns, bobs] = [1, 2].map(|number| lan.machine(number));

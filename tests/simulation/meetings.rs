@@ -25,7 +25,7 @@ impl World {
         let resuming =
             others.find_map(|two| Some(([one, two], [self.first_row(one, two)?, self.first_row(two, one)?])));
         match resuming {
-            // Two devices that have never met need an address.
+            // Two devices that have never met share no pass, so one of them must invite the other.
             Some((pair, rows)) if know_each_other(&rows) && self.random.u8(..3) > 0 => self.both_resume(pair, rows),
             _ => self.both_join([one, (one + 1) % PEOPLE]),
         }

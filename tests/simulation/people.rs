@@ -247,7 +247,6 @@ impl World {
                     && resume.pass.is_some()
                     && state.watching == Some(Watching::MayHaveSeat) =>
             {
-                self.referee.note("left_a_host_that_forgot_them");
                 self.quit(person);
                 return self.host_for(person, resume, None);
             }

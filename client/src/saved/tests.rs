@@ -102,7 +102,8 @@ fn totals_go_by_person_and_show_the_latest_name() {
     let renamed = FinishedRound { game: GameId(8), names: [name("Ann"), name("Robert")], ..desk.round(2) };
     let other_bob = FinishedRound { game: GameId(9), people: [ann, PersonId(3)], ..desk.round(3) };
     let sam = FinishedRound { game: GameId(10), people: [ann, PersonId(4)], names: sams, ..desk.round(4) };
-    let swapped = FinishedRound { id: ResultId(5), you: Player::TWO, people: [PersonId(4), ann], ..sam.clone() };
+    let swapped =
+        FinishedRound { id: ResultId(5), round: 5, you: Player::TWO, people: [PersonId(4), ann], ..sam.clone() };
     assert_eq!(
         desk.keep([desk.round(1), renamed, other_bob, sam, swapped].map(finished)).totals(),
         ["Sam (1) 1, Sam (2) 1, 0 draws", "Ann 1, Bob 0, 0 draws", "Ann 2, Robert 0, 0 draws"]
