@@ -87,8 +87,16 @@ class Page:
         heights = [moves.count(column) for column in "1234567"]
         wait_until(lambda: self.browser.execute_script(STACK_HEIGHTS) == heights, f"the board of {moves!r}")
 
-    def click_column(self, column: int) -> None:
+    def wait_for_shields(self) -> None:
         wait_until(lambda: not self.browser.find_elements(By.CLASS_NAME, "shield"), "the end of a double click")
+
+    def press(self, label: str) -> None:
+        button = self.button(label)
+        self.wait_for_shields()
+        button.click()
+
+    def click_column(self, column: int) -> None:
+        self.wait_for_shields()
         self.browser.find_elements(By.CSS_SELECTOR, COLUMNS)[column - 1].click()
 
     def save_screenshot(self, name: str) -> None:

@@ -1,4 +1,4 @@
-"""A whole round in each browser, through a reload and a host that is killed."""
+"""A whole round in each browser, through a reload and a host that is killed, and then its review."""
 
 import unittest
 from contextlib import ExitStack
@@ -55,3 +55,9 @@ class Round(unittest.TestCase):
         page.has_board("21212131")
         page.save_screenshot("won")
         self.assertEqual([(seat["name"], seat["wins"]) for seat in bob.state["players"]], [("Bob", 0), ("Zoë", 1)])
+
+        page.press("Review")
+        page.shows("What was better?")
+        page.press("Show the answer")
+        page.button("Play it out")
+        page.save_screenshot("review")
