@@ -26,6 +26,12 @@ IS_MOVING = """
 const willEnd = (animation) => animation.effect.getComputedTiming().endTime < Infinity;
 return document.getAnimations().some((animation) => animation.playState === "running" && willEnd(animation));
 """
+# WebKit's driver fails on an element that goes just as it is found, so none is asked for.
+IS_SHIELDED = 'return document.querySelector(".shield") !== null;'
+SIDEWAYS_SCROLL = """
+const { scrollWidth, clientWidth } = document.querySelector("dialog[open]");
+return scrollWidth - clientWidth;
+"""
 COLUMNS = "#board .column"
 STACK_HEIGHTS = f"""
 return [...document.querySelectorAll("{COLUMNS}")].map((column) => column.querySelectorAll(".disc").length);
@@ -88,7 +94,7 @@ class Page:
         wait_until(lambda: self.browser.execute_script(STACK_HEIGHTS) == heights, f"the board of {moves!r}")
 
     def wait_for_shields(self) -> None:
-        wait_until(lambda: not self.browser.find_elements(By.CLASS_NAME, "shield"), "the end of a double click")
+        wait_until(lambda: not self.browser.execute_script(IS_SHIELDED), "the end of a double click")
 
     def press(self, label: str) -> None:
         button = self.button(label)
@@ -98,6 +104,9 @@ class Page:
     def click_column(self, column: int) -> None:
         self.wait_for_shields()
         self.browser.find_elements(By.CSS_SELECTOR, COLUMNS)[column - 1].click()
+
+    def dialog_fits(self) -> bool:
+        return not self.browser.execute_script(SIDEWAYS_SCROLL)
 
     def save_screenshot(self, name: str) -> None:
         """Into the folder that FOUR_SCREENSHOTS names, if it is set."""

@@ -61,3 +61,4 @@ class Round(unittest.TestCase):
         page.press("Show the answer")
         page.button("Play it out")
         page.save_screenshot("review")
+        self.assertTrue(page.dialog_fits())
