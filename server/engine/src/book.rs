@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use four_protocol::Column;
 use four_rules::bits;
 
+use crate::bounds::Bounds;
 use crate::position::Position;
-use crate::search::Bounds;
 
 const ENTRY_BYTES: usize = 6;
 const ENTRIES_IN_A_BLOCK: usize = 10;

@@ -12,6 +12,7 @@
 //! ```
 
 mod book;
+mod bounds;
 mod cancel;
 mod coach;
 mod engine;
@@ -28,7 +29,8 @@ pub use engine::{Engine, Question, Settings};
 /// The parts that the book generator, the tuner and the benchmark work with.
 pub mod workshop {
     pub use crate::book::Book;
+    pub use crate::bounds::Bounds;
     pub use crate::position::Position;
-    pub use crate::search::{Bounds, FEATURES, Kernel, Table, Weights};
+    pub use crate::search::{FEATURES, Kernel, Table, Weights};
     pub use crate::solver::Solver;
 }

@@ -5,9 +5,10 @@ use std::thread;
 use four_protocol::{COLUMNS, Verdict};
 
 use crate::book::Book;
+use crate::bounds::Bounds;
 use crate::cancel::{Cancel, Cancelled};
 use crate::position::Position;
-use crate::search::{Bounds, Kernel, Search, Stopped, Table, Threads, Tools, Weights};
+use crate::search::{Kernel, Search, Stopped, Table, Threads, Tools, Weights};
 
 /// A search gets more threads only once it has outlasted the cost of starting them many times over.
 const SOLO_NODES: u64 = 10_000;

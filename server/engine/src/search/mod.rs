@@ -1,6 +1,5 @@
 //! The null-window search. It answers one question: does the player to move score at least `goal`?
 
-mod bounds;
 mod cpu;
 mod lanes;
 mod order;
@@ -13,7 +12,6 @@ use std::hint::select_unpredictable;
 
 use four_protocol::COLUMNS;
 
-pub use self::bounds::Bounds;
 pub use self::cpu::Kernel;
 use self::cpu::{Compiled, Expand};
 use self::lanes::{LANE_CELLS, LANES, Lanes};
@@ -23,6 +21,7 @@ pub use self::pairing::waiter_wins_by_pairing;
 pub use self::table::Table;
 pub use self::threads::Threads;
 use crate::book::Book;
+use crate::bounds::Bounds;
 use crate::cancel::Cancel;
 use crate::position::{Position, win_with};
 

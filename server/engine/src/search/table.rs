@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::bounds::Bounds;
 use super::cpu::{self, Bucket, Memory};
+use crate::bounds::Bounds;
 use crate::cancel::{Cancel, Cancelled};
 use crate::position::Position;
 
