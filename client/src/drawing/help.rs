@@ -35,8 +35,11 @@ pub fn draw_help(canvas: &mut Canvas, area: Rect, mode: Mode, shown: &mut usize)
         }
     }
     *shown = (*shown).min(pages.len() - 1);
-    let title = format!("How to play, {} of {}", *shown + 1, pages.len());
-    let inside = canvas.frame(area, &title, &[("Left/Right", "page"), ("Tab", "menu"), ("Esc", "close")]);
+    let keys = [("Left/Right", "page"), ("Tab", "menu"), ("Esc", "close")];
+    let inside = match pages.len() {
+        1 => canvas.frame(area, "How to play", &keys[1..]),
+        all => canvas.frame(area, &format!("How to play, {} of {all}", *shown + 1), &keys),
+    };
     let lines = pages.swap_remove(*shown);
     let inside = below(inside, u16::from(lines.len() < height));
     lines.into_iter().fold(inside, |rest, line| canvas.line(rest, line));
