@@ -59,7 +59,7 @@ class Film:
 
 
 def save_screen(terminal: Terminal, name: str) -> None:
-    render(terminal.capture()).quantize(64, dither=Image.Dither.NONE).save(HERE / name, optimize=True)
+    render(terminal.capture()).quantize(256, Image.Quantize.FASTOCTREE).save(HERE / name, optimize=True)
 
 
 def open_phone() -> WebDriver:
@@ -101,15 +101,13 @@ def play(terminal: Terminal, phone: WebDriver, address: str) -> Film:
         film.record(SECONDS_FOR_A_MOVE)
         terminal.wait_for(f"Total moves {earlier + 1}")
     film.record(2)
-    for key, text, seconds in (("v", "what should Ann play?", 4.5), (BETTER_COLUMN, "Right!", 3)):
-        terminal.press(key)
-        terminal.wait_for(text)
-        film.record(seconds)
-    terminal.press("Escape")
-    terminal.wait_for("Ann, column 2.")
-    terminal.wait_for("-1 ")
-    film.record(3)
+    terminal.press("v")
+    terminal.wait_for("what should Ann play?")
+    film.record(4.5)
     save_screen(terminal, "review.png")
+    terminal.press(BETTER_COLUMN)
+    terminal.wait_for("Right!")
+    film.record(3)
     return film
 
 
@@ -118,12 +116,11 @@ def main(four: Path) -> None:
         address = f"127.0.0.1:{probe.getsockname()[1]}"
     with ExitStack() as cleanup:
         folder = cleanup.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
-        player = ["--data", folder, "--name", "Ann"]
-        home = Terminal(f"{folder}/home", [str(four), *player])
+        home = Terminal(f"{folder}/home", ["USER=Ann", str(four), "--data", folder])
         cleanup.callback(home.close)
         home.wait_for("Settings")
         save_screen(home, "home.png")
-        flags = [*player, "--listen", address, "--table", "den"]
+        flags = ["--data", folder, "--listen", address, "--name", "Ann", "--table", "den"]
         # The invitation shows an address as on a home network, while the round stays on this machine.
         terminal = Terminal(f"{folder}/tmux", [str(four), "host", *flags, "--advertise", "192.168.1.20:7642"])
         cleanup.callback(terminal.close)
