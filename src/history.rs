@@ -32,7 +32,7 @@ impl HistoryArgs {
             history.head_to_head().iter().try_for_each(|pair| writeln!(out, "{pair}"))?;
         } else {
             for round in &history.rounds {
-                writeln!(out, "{}  {}  {}", round.date(), round.summary(), round.moves())?;
+                writeln!(out, "{}  {}  {}", round.date(), round.summary(), round.moves)?;
             }
             // A program that reads the list expects a round on every line.
             if io::stdout().is_terminal() {

@@ -139,8 +139,4 @@ impl PastRound {
     fn names(&self) -> [String; 2] {
         distinct(self.players.each_ref())
     }
-
-    pub fn moves(&self) -> &Moves {
-        &self.moves
-    }
 }
