@@ -61,6 +61,16 @@ impl Trail {
         self.includes(step) || (self.0.len() == Self::LONGEST && self.0.iter().all(|own| own.0 != step.0))
     }
 
+    /// Whether a round that finished at `step` belongs to the copy with this trail. A game that was split in two has
+    /// its earlier rounds under the other's id, so the trail decides where it can.
+    pub fn has_round(&self, step: Option<Step>, has_same_game_id: bool) -> bool {
+        match step {
+            Some(step) if has_same_game_id => self.may_include(step),
+            Some(step) => self.includes(step),
+            None => has_same_game_id,
+        }
+    }
+
     /// How the copy with this trail stands to the copy with `other`.
     pub fn compare(&self, other: &Self) -> Relation {
         let leads_to = |from: &Self, to: &Self| from.last().is_none_or(|step| to.includes(step));

@@ -249,7 +249,10 @@ fn a_result_that_was_replaced_elsewhere_counts_once() {
     let real = history(&mut away.ann);
     let mut forged = real.clone();
     (forged[0]["moves"], forged[0]["winner"]) = (json!("1212121"), json!(1));
-    for rounds in [forged, real] {
+    let mut of_another_game = real.clone();
+    of_another_game[0]["id"] = json!("00000000000000e1");
+    (of_another_game[0]["game"], of_another_game[0]["step"]) = (json!("00000000000000e2"), Value::Null);
+    for rounds in [forged, of_another_game, real] {
         home.ann.send(json!({"type": "add_rounds", "rounds": rounds}));
     }
     let rounds = history(&mut home.ann);

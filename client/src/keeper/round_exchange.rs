@@ -132,13 +132,8 @@ impl RoundExchange {
         Some(Request::History { game, after: self.after })
     }
 
-    /// A game that was split in two has its earlier rounds under the other's id, so the trail decides where it can.
     fn rounds_for_host(&self, memory: &Memory, state: &State) -> VecDeque<FinishedRound> {
-        let is_of_game = |round: &PastRound| match round.step {
-            Some(step) if round.game == state.game => state.trail.may_include(step),
-            Some(step) => state.trail.includes(step),
-            None => round.game == state.game,
-        };
+        let is_of_game = |round: &PastRound| state.trail.has_round(round.step, round.game == state.game);
         let is_wanted = |round: &PastRound| match self.listed.get(&round.id) {
             Some(&finishes) => finishes < round.finishes,
             None => state.missing_rounds > 0,

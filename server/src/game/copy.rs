@@ -148,7 +148,7 @@ impl Game {
     }
 
     fn checked_round(&self, shown: &FinishedRound, by: Seat) -> Option<Round> {
-        let is_of_this_copy = shown.step.is_none_or(|step| self.trail.may_include(step));
+        let is_of_this_copy = self.trail.has_round(shown.step, shown.game == self.id);
         if !(1..self.round.number).contains(&shown.round) || !is_of_this_copy || !is_date(shown.date) {
             return None;
         }
