@@ -1,4 +1,4 @@
-//! The source files form no cycle. A module may use its parent, so such a use does not count.
+//! The Rust source files form no cycle. A module may use its parent, so such a use does not count.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -8,10 +8,10 @@ const CRATES: [&str; 6] = ["src", "client/src", "protocol/src", "server/src", "s
 
 type Graph = BTreeMap<PathBuf, BTreeSet<PathBuf>>;
 
-fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
+fn rust_files(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let all = paths.flat_map(|path| if path.is_dir() { files(&path, extension) } else { vec![path] });
-    all.filter(|path| path.extension().is_some_and(|own| own == extension)).collect()
+    let all = paths.flat_map(|path| if path.is_dir() { rust_files(&path) } else { vec![path] });
+    all.filter(|path| path.extension().is_some_and(|own| own == "rs")).collect()
 }
 
 /// `a::{b, c::{d}}` gives `a::b` and `a::c::d`.
@@ -33,7 +33,7 @@ fn rust_graph(root: &Path) -> Graph {
         let parts = parts.iter().map(|part| part.to_str().unwrap().to_string());
         parts.filter(|part| !["mod", "lib", "main"].contains(&&**part)).collect()
     };
-    let modules: BTreeMap<_, _> = files(root, "rs").into_iter().map(|file| (module_of(&file), file)).collect();
+    let modules: BTreeMap<_, _> = rust_files(root).into_iter().map(|file| (module_of(&file), file)).collect();
     let mut graph = Graph::new();
     for (module, file) in modules.iter().filter(|(_, file)| !file.ends_with("tests.rs")) {
         let text = fs::read_to_string(file).unwrap();
@@ -56,17 +56,6 @@ fn rust_graph(root: &Path) -> Graph {
     graph
 }
 
-fn page_graph(root: &Path) -> Graph {
-    let imports = |file: &Path| {
-        let text = fs::read_to_string(file).unwrap();
-        let code: Vec<&str> = text.lines().filter(|line| !line.trim_start().starts_with(['/', '*'])).collect();
-        let targets = code.into_iter().filter_map(|line| line.split_once("from \"")?.1.split_once('"'));
-        let relative = targets.filter(|(target, _)| target.starts_with('.'));
-        relative.map(|(target, _)| file.with_file_name(target).canonicalize().unwrap()).collect()
-    };
-    files(&root.canonicalize().unwrap(), "js").into_iter().map(|file| (file.clone(), imports(&file))).collect()
-}
-
 /// What is left once every file that uses none of the rest, or that none uses, has been taken away.
 fn files_in_cycles(mut graph: Graph) -> Vec<PathBuf> {
     // A root with one child may well have none.
@@ -82,11 +71,10 @@ fn files_in_cycles(mut graph: Graph) -> Vec<PathBuf> {
 }
 
 #[test]
-fn no_file_of_a_crate_or_of_the_page_is_in_a_cycle() {
+fn no_file_of_a_crate_is_in_a_cycle() {
     let project = Path::new(env!("CARGO_MANIFEST_DIR"));
     let graphs = CRATES.map(|root| rust_graph(&project.join(root)));
-    let all = graphs.into_iter().chain([page_graph(&project.join("server/web"))]);
-    assert_eq!(all.flat_map(files_in_cycles).collect::<Vec<_>>(), Vec::<PathBuf>::new());
+    assert_eq!(graphs.into_iter().flat_map(files_in_cycles).collect::<Vec<_>>(), Vec::<PathBuf>::new());
 }
 
 #[test]

@@ -126,3 +126,9 @@ impl Destination {
         Self { fresh: true, ..Self::default() }
     }
 }
+
+impl From<Resume> for Destination {
+    fn from(game: Resume) -> Self {
+        Self { resume: Some(game), ..Self::default() }
+    }
+}

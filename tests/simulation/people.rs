@@ -349,5 +349,5 @@ impl World {
 }
 
 fn destination_of(resume: Resume) -> Destination {
-    Destination { resume: Some(Resume { yields: true, ..resume }), ..Destination::default() }
+    Resume { yields: true, ..resume }.into()
 }

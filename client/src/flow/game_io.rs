@@ -6,10 +6,10 @@ use four_protocol::{HostId, Join, Reply, Request, State};
 use tokio::time::{Instant, sleep_until};
 
 use super::coach::Coach;
-use super::join::{Seated, Venue};
+use super::level_advice::LevelAdvice;
+use super::opponent_wait::{OpponentWait, move_to_opponent};
 use super::recorder::Recorder;
-use super::resume::{OpponentWait, move_to_opponent};
-use super::solo::LevelAdvice;
+use super::seat::{Seated, Venue};
 use crate::backend::LocalHost;
 use crate::invitation::Invitation;
 use crate::link::{Address, Link, LinkEvent};

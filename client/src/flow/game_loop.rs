@@ -3,9 +3,9 @@
 use anyhow::{Result, bail};
 use tokio::time::{Instant, sleep_until};
 
-use super::Screens;
+use super::App;
 use super::game_io::{GameIo, Wake};
-use super::join::Seated;
+use super::seat::Seated;
 use crate::console::{Console, Lines, Quit, Screen};
 use crate::drawing::draw_game;
 use crate::full_screen::{GameScreen, Overlay};
@@ -17,41 +17,39 @@ use crate::text::Detail;
 
 const TITLE: &str = "Four in a Row";
 
-impl<'a> Screens<'a> {
-    /// Never gives [`Exit::Quit`], which becomes [`Quit`].
-    pub(super) async fn play(&mut self, seated: Seated<'a>) -> Result<Exit> {
-        let is_practice = seated.recorder.is_none();
-        let animation = self.has_animation();
-        let (mut io, mut session) = GameIo::start(seated, self.saved, self.known_addresses());
-        io.warnings.extend(self.remark.take());
-        session.muted = !self.settings.reactions;
-        session.planned_terms = self.options.terms.take();
-        session.is_practice = is_practice;
-        session.has_home = self.has_home;
-        session.guests = io.guests();
-        session.is_scripted = self.console.is_scripted();
-        session.detail = if matches!(self.console, Console::Lines(_)) { Detail::Spoken } else { Detail::Brief };
-        let invitation = io.invitation(&session);
-        let exit = match &mut self.console {
-            Console::Screen(screen) => {
-                let mut game = GameScreen::new(session, invitation);
-                game.animation = animation;
-                game.opened_by(screen.last_key());
-                if self.settings.shares_aim {
-                    game.share_aim();
-                }
-                let exit = on_screen(screen, &mut io, game, self.settings.bell).await;
-                screen.has_guests = false;
-                screen.set_title(TITLE);
-                exit?
+/// Never gives [`Exit::Quit`], which becomes [`Quit`].
+pub async fn play<'a>(app: &mut App<'a>, seated: Seated<'a>) -> Result<Exit> {
+    let is_practice = seated.recorder.is_none();
+    let animation = app.has_animation();
+    let (mut io, mut session) = GameIo::start(seated, app.saved, app.known_addresses());
+    io.warnings.extend(app.remark.take());
+    session.muted = !app.settings.reactions;
+    session.planned_terms = app.options.terms.take();
+    session.is_practice = is_practice;
+    session.has_home = app.has_home;
+    session.guests = io.guests();
+    session.is_scripted = app.console.is_scripted();
+    session.detail = if matches!(app.console, Console::Lines(_)) { Detail::Spoken } else { Detail::Brief };
+    let invitation = io.invitation(&session);
+    let exit = match &mut app.console {
+        Console::Screen(screen) => {
+            let mut game = GameScreen::new(session, invitation);
+            game.animation = animation;
+            game.opened_by(screen.last_key());
+            if app.settings.shares_aim {
+                game.share_aim();
             }
-            Console::Lines(lines) => in_lines(lines, &mut io, Talk::new(session, invitation)).await?,
-        };
-        drop(io);
-        // The game may have changed them.
-        self.settings = self.saved.settings()?;
-        if exit == Exit::Quit { Err(Quit.into()) } else { Ok(exit) }
-    }
+            let exit = on_screen(screen, &mut io, game, app.settings.bell).await;
+            screen.has_guests = false;
+            screen.set_title(TITLE);
+            exit?
+        }
+        Console::Lines(lines) => in_lines(lines, &mut io, Talk::new(session, invitation)).await?,
+    };
+    drop(io);
+    // The game may have changed them.
+    app.settings = app.saved.settings()?;
+    if exit == Exit::Quit { Err(Quit.into()) } else { Ok(exit) }
 }
 
 async fn on_screen(screen: &mut Screen, io: &mut GameIo<'_>, mut game: GameScreen, bell: bool) -> Result<Exit> {

@@ -1,30 +1,33 @@
 //! The way from screen to screen. This is where the link, the console and the saved files meet.
 
 mod coach;
-mod find;
 mod game_io;
 mod game_loop;
 mod history;
 mod home;
-mod join;
+mod host_or_join;
+mod level_advice;
+mod opponent_wait;
 mod practice;
 mod recorder;
 mod resume;
+mod seat;
 mod settings;
 mod solo;
 mod study_loop;
 
 use std::io::{self, Write};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use four_protocol::{Level, Moves, Name, Player, Terms, Text};
+use four_protocol::{DEFAULT_PORT, Level, Moves, Name, Player, Terms, Text};
 
 use crate::backend::{Backend, HostOptions};
 use crate::console::{Console, Quit};
 use crate::full_screen::Dialog;
 use crate::link::{Address, KeyPrefix};
-use crate::saved::{Saved, Settings};
+use crate::saved::{Activity, Saved, Settings};
 use crate::study::Round;
 
 /// What the player asked for.
@@ -76,10 +79,10 @@ pub async fn run(start: Start, options: Options, backend: &dyn Backend) -> Resul
     let has_home = matches!(start, Start::Home);
     let mut console = Console::new(options.plain || settings.plain);
     console.apply(&settings);
-    let mut screens = Screens { console, backend, options, saved: &saved, settings, has_home, remark: None };
-    let outcome = screens.open(start).await;
-    let unsaid = screens.saved.last_warnings();
-    drop(screens);
+    let mut app = App { console, backend, options, saved: &saved, settings, has_home, remark: None };
+    let outcome = app.open(start).await;
+    let unsaid = app.saved.last_warnings();
+    drop(app);
     for warning in unsaid {
         _ = writeln!(io::stderr(), "four: {}", Text::from(warning));
     }
@@ -89,8 +92,8 @@ pub async fn run(start: Start, options: Options, backend: &dyn Backend) -> Resul
     }
 }
 
-/// What all screens share. Each screen adds its own methods, in its own file.
-struct Screens<'a> {
+/// What all screens share.
+struct App<'a> {
     console: Console,
     backend: &'a dyn Backend,
     options: Options,
@@ -102,22 +105,22 @@ struct Screens<'a> {
     remark: Option<String>,
 }
 
-impl Screens<'_> {
+impl App<'_> {
     async fn open(&mut self, start: Start) -> Result<()> {
         let plays = !matches!(start, Start::Practice | Start::ReviewLatest | Start::Review { .. });
         if plays {
-            self.ask_for_missing_name().await?;
+            settings::ask_for_missing_name(self).await?;
         }
         match start {
-            Start::Home => self.home().await,
-            Start::Host(options) => self.host(options).await,
-            Start::Join(address) => self.join(address, false).await,
-            Start::Watch(address) => self.join(address, true).await,
-            Start::Local { partner } => self.play_here(partner).await,
-            Start::Computer { level, seat } => self.play_computer(level, seat).await,
-            Start::Practice => self.practise().await,
-            Start::ReviewLatest => self.review_latest().await,
-            Start::Review(moves) => self.review(Round::of_moves(moves)).await,
+            Start::Home => home::show(self).await,
+            Start::Host(options) => host_or_join::host(self, options).await,
+            Start::Join(address) => host_or_join::join(self, address, false).await,
+            Start::Watch(address) => host_or_join::join(self, address, true).await,
+            Start::Local { partner } => solo::play_here(self, partner).await,
+            Start::Computer { level, seat } => solo::play_computer(self, level, seat).await,
+            Start::Practice => practice::practise(self).await,
+            Start::ReviewLatest => history::review_latest(self).await,
+            Start::Review(moves) => study_loop::review(self, Round::of_moves(moves)).await,
         }
     }
 
@@ -132,6 +135,25 @@ impl Screens<'_> {
 
     fn has_animation(&self) -> bool {
         self.settings.animation && !self.options.no_animation
+    }
+
+    fn addresses_on_this_machine(&self) -> Vec<Address> {
+        let usual = SocketAddr::from((Ipv4Addr::LOCALHOST, DEFAULT_PORT));
+        self.backend.nearby_host().into_iter().chain([usual]).map(Address::from).collect()
+    }
+
+    /// Where a host may be that does not announce itself.
+    fn known_addresses(&self) -> Vec<Address> {
+        let last = self.last_address().and_then(|address| address.parse().ok());
+        self.addresses_on_this_machine().into_iter().chain(last).collect()
+    }
+
+    /// Settings of format 1 have it only as something to resume.
+    fn last_address(&self) -> Option<String> {
+        let visited = |activity: &Activity| {
+            if let Activity::Join { address, .. } = activity { Some(address.clone()) } else { None }
+        };
+        self.settings.last_address.clone().or_else(|| self.settings.recent.iter().find_map(visited))
     }
 
     fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) -> Result<()> {

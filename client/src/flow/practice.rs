@@ -5,9 +5,9 @@ use four_engine::Question;
 use four_protocol::{Lesson, MomentKind, Moves, Name, PersonId, Player, Puzzle, Reply};
 use four_rules::{Board, bits};
 
-use super::Screens;
 use super::coach::Coach;
 use super::solo::KEYBOARD_TABLE;
+use super::{App, study_loop};
 use crate::full_screen::{Dialog, Row};
 use crate::saved::{PastRound, Progress, Saved};
 use crate::study::{Drill, Study};
@@ -36,60 +36,58 @@ struct Exercise {
     round: Option<Moves>,
 }
 
-impl Screens<'_> {
-    pub(super) async fn practise(&mut self) -> Result<()> {
-        let rounds = self.saved.history()?.rounds;
-        let name = self.my_name();
-        let ids = self.saved.ids_of(&name);
-        let mut practice = Practice { name, ids, coach: Coach::new(), rounds, skipped: Vec::new() };
-        loop {
-            let first_grade = self.saved.progress()?.grade(&practice.name);
-            let mut right = 0;
-            for number in 1..=PUZZLES_IN_A_SET {
-                let Some(is_right) = self.set_puzzle(&mut practice, number, right).await? else { return Ok(()) };
-                right += usize::from(is_right);
-            }
-            let progress = self.saved.progress()?;
-            let rows = vec![Row::new("Another set", ""), Row::new("Stop", "")];
-            let mut summary = Dialog::menu(format!("{right} of {PUZZLES_IN_A_SET} right"), rows);
-            summary.text.push(coach::set_summary(first_grade, progress.grade(&practice.name)));
-            summary.text.extend(progress.most_missed().map(|(tip, times)| coach::most_missed(tip, times)));
-            if self.console.choose(&mut summary).await? != Some(0) {
-                return Ok(());
-            }
+pub async fn practise(app: &mut App<'_>) -> Result<()> {
+    let rounds = app.saved.history()?.rounds;
+    let name = app.my_name();
+    let ids = app.saved.ids_of(&name);
+    let mut practice = Practice { name, ids, coach: Coach::new(), rounds, skipped: Vec::new() };
+    loop {
+        let first_grade = app.saved.progress()?.grade(&practice.name);
+        let mut right = 0;
+        for number in 1..=PUZZLES_IN_A_SET {
+            let Some(is_right) = set_puzzle(app, &mut practice, number, right).await? else { return Ok(()) };
+            right += usize::from(is_right);
+        }
+        let progress = app.saved.progress()?;
+        let rows = vec![Row::new("Another set", ""), Row::new("Stop", "")];
+        let mut summary = Dialog::menu(format!("{right} of {PUZZLES_IN_A_SET} right"), rows);
+        summary.text.push(coach::set_summary(first_grade, progress.grade(&practice.name)));
+        summary.text.extend(progress.most_missed().map(|(tip, times)| coach::most_missed(tip, times)));
+        if app.console.choose(&mut summary).await? != Some(0) {
+            return Ok(());
         }
     }
+}
 
-    /// Whether the first try was right. `None` if the player would rather go back.
-    async fn set_puzzle(&mut self, practice: &mut Practice, number: usize, right: usize) -> Result<Option<bool>> {
-        let progress = self.saved.progress()?;
-        let mut barren = Vec::new();
-        let waiting = self.before_game(Dialog::menu("Looking for a puzzle...", Vec::new()));
-        let found = self.console.wait_for(waiting, practice.find(number, &progress, &mut barren)).await?;
-        if !barren.is_empty() {
-            self.saved.change_progress(|progress| barren.into_iter().for_each(|round| progress.mark_studied(round)))?;
-        }
-        let Some(Exercise { mut puzzle, source, round }) = found.transpose()? else { return Ok(None) };
-        if progress.grade(&practice.name) >= Puzzle::FIRST_UNNAMED {
-            puzzle.task = Puzzle::PLAIN_TASK.into();
-        }
+/// Whether the first try was right. `None` if the player would rather go back.
+async fn set_puzzle(app: &mut App<'_>, practice: &mut Practice, number: usize, right: usize) -> Result<Option<bool>> {
+    let progress = app.saved.progress()?;
+    let mut barren = Vec::new();
+    let waiting = app.before_game(Dialog::menu("Looking for a puzzle...", Vec::new()));
+    let found = app.console.wait_for(waiting, practice.find(number, &progress, &mut barren)).await?;
+    if !barren.is_empty() {
+        app.saved.change_progress(|progress| barren.into_iter().for_each(|round| progress.mark_studied(round)))?;
+    }
+    let Some(Exercise { mut puzzle, source, round }) = found.transpose()? else { return Ok(None) };
+    if progress.grade(&practice.name) >= Puzzle::FIRST_UNNAMED {
+        puzzle.task = Puzzle::PLAIN_TASK.into();
+    }
 
-        let title = format!("Puzzle {number} of {PUZZLES_IN_A_SET}, {right} right");
-        let study = Study::of_drill(Drill { puzzle: puzzle.clone(), title, source, first_try: None });
-        let mut first_try = None;
-        // It is saved at once, so that closing the window loses no answer.
-        let note = |saved: &Saved, is_right: bool| {
-            first_try = Some(is_right);
-            let change = |progress: &mut Progress| {
-                progress.note_first_try(&practice.name, &puzzle, is_right);
-                round.into_iter().for_each(|round| progress.mark_studied(round));
-            };
-            saved.change_progress(change).map(drop)
+    let title = format!("Puzzle {number} of {PUZZLES_IN_A_SET}, {right} right");
+    let study = Study::of_drill(Drill { puzzle: puzzle.clone(), title, source, first_try: None });
+    let mut first_try = None;
+    // It is saved at once, so that closing the window loses no answer.
+    let note = |saved: &Saved, is_right: bool| {
+        first_try = Some(is_right);
+        let change = |progress: &mut Progress| {
+            progress.note_first_try(&practice.name, &puzzle, is_right);
+            round.into_iter().for_each(|round| progress.mark_studied(round));
         };
-        let wants_next = self.study(&mut practice.coach, study, note).await?;
-        practice.skipped.extend(first_try.is_none().then_some(puzzle.moves));
-        Ok(wants_next.then_some(first_try == Some(true)))
-    }
+        saved.change_progress(change).map(drop)
+    };
+    let wants_next = study_loop::study(app, &mut practice.coach, study, note).await?;
+    practice.skipped.extend(first_try.is_none().then_some(puzzle.moves));
+    Ok(wants_next.then_some(first_try == Some(true)))
 }
 
 impl Practice {

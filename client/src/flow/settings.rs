@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use four_protocol::{DEFAULT_PORT, Name};
 
-use super::Screens;
+use super::App;
 use crate::console::Quit;
 use crate::full_screen::{Dialog, Row};
 use crate::saved::Settings;
@@ -60,86 +60,83 @@ const SWITCHES: [Switch; 10] = [
     },
 ];
 
-impl Screens<'_> {
-    pub(super) async fn edit_settings(&mut self) -> Result<()> {
-        let mut dialog = Dialog::menu("Settings", Vec::new());
-        loop {
-            let mut settings = self.settings.clone();
-            let port = settings.hosting.port.unwrap_or(DEFAULT_PORT).to_string();
-            self.console.apply(&settings);
-            let (partner, table) = (settings.partner_name().to_string(), settings.table.as_deref());
-            let mut rows = vec![
-                Row { about: "For two at this keyboard.", ..Row::new("Second player here", partner) },
-                Row {
-                    about: "Where Host, Join and Watch go.",
-                    ..Row::new("Table", table.unwrap_or("the host picks one"))
-                },
-                Row { about: "Change it if another program has it.", ..Row::new("Port of my host", &port) },
-            ];
-            let first_switch = rows.len();
-            for Switch { label, values, about, field } in SWITCHES {
-                rows.push(Row { about, ..Row::new(label, values[usize::from(*field(&mut settings))]) });
-            }
-            dialog.set_rows(rows);
-            match self.console.choose(&mut dialog).await? {
-                None => return Ok(()),
-                Some(0) => self.edit_partner().await?,
-                Some(1) => {
-                    if let Some(name) = self
-                        .enter_name("Table", "Where Host, Join and Watch go. Empty lets the host pick.", settings.table)
+pub async fn edit(app: &mut App<'_>) -> Result<()> {
+    let mut dialog = Dialog::menu("Settings", Vec::new());
+    loop {
+        let mut settings = app.settings.clone();
+        let port = settings.hosting.port.unwrap_or(DEFAULT_PORT).to_string();
+        app.console.apply(&settings);
+        let (partner, table) = (settings.partner_name().to_string(), settings.table.as_deref());
+        let mut rows = vec![
+            Row { about: "For two at this keyboard.", ..Row::new("Second player here", partner) },
+            Row { about: "Where Host, Join and Watch go.", ..Row::new("Table", table.unwrap_or("the host picks one")) },
+            Row { about: "Change it if another program has it.", ..Row::new("Port of my host", &port) },
+        ];
+        let first_switch = rows.len();
+        for Switch { label, values, about, field } in SWITCHES {
+            rows.push(Row { about, ..Row::new(label, values[usize::from(*field(&mut settings))]) });
+        }
+        dialog.set_rows(rows);
+        match app.console.choose(&mut dialog).await? {
+            None => return Ok(()),
+            Some(0) => edit_partner(app).await?,
+            Some(1) => {
+                if let Some(name) =
+                    enter_name(app, "Table", "Where Host, Join and Watch go. Empty lets the host pick.", settings.table)
                         .await?
-                    {
-                        self.change_settings(|settings| settings.table = name)?;
-                    }
+                {
+                    app.change_settings(|settings| settings.table = name)?;
                 }
-                Some(2) => {
-                    let prompt = Dialog::prompt("Port of my host", format!("The usual one is {DEFAULT_PORT}."), port);
-                    let valid = |text: &str| {
-                        text.parse().ok().filter(|&port| port != 0).context("a port is a number from 1 to 65535")
-                    };
-                    if let Some(port) = self.console.enter(prompt, valid).await? {
-                        self.change_settings(|settings| settings.hosting.port = Some(port))?;
-                    }
-                }
-                Some(row) => self.change_settings(|settings| {
-                    let is_on = (SWITCHES[row - first_switch].field)(settings);
-                    *is_on = !*is_on;
-                })?,
             }
+            Some(2) => {
+                let prompt = Dialog::prompt("Port of my host", format!("The usual one is {DEFAULT_PORT}."), port);
+                let valid = |text: &str| {
+                    text.parse().ok().filter(|&port| port != 0).context("a port is a number from 1 to 65535")
+                };
+                if let Some(port) = app.console.enter(prompt, valid).await? {
+                    app.change_settings(|settings| settings.hosting.port = Some(port))?;
+                }
+            }
+            Some(row) => app.change_settings(|settings| {
+                let is_on = (SWITCHES[row - first_switch].field)(settings);
+                *is_on = !*is_on;
+            })?,
         }
     }
+}
 
-    /// A script is not asked, and plays as "Player".
-    pub(super) async fn ask_for_missing_name(&mut self) -> Result<()> {
-        if self.options.name.is_some() || self.settings.known_name().is_some() || self.console.is_scripted() {
-            return Ok(());
-        }
-        let prompt = Dialog::prompt("What is your name?", "Your opponents will see it.", "");
-        let read = |text: &str| read_name(text)?.context("type a name first");
-        let name = self.console.enter(Dialog { is_outermost: true, ..prompt }, read).await?.ok_or(Quit)?;
-        self.saved.rename_profile(&self.settings.player_name(), &name)?;
-        self.change_settings(|settings| settings.rename_player(Some(name)))
+/// A script is not asked, and plays as "Player".
+pub async fn ask_for_missing_name(app: &mut App<'_>) -> Result<()> {
+    if app.options.name.is_some() || app.settings.known_name().is_some() || app.console.is_scripted() {
+        return Ok(());
     }
+    let prompt = Dialog::prompt("What is your name?", "Your opponents will see it.", "");
+    let read = |text: &str| read_name(text)?.context("type a name first");
+    let name = app.console.enter(Dialog { is_outermost: true, ..prompt }, read).await?.ok_or(Quit)?;
+    app.saved.rename_profile(&app.settings.player_name(), &name)?;
+    app.change_settings(|settings| settings.rename_player(Some(name)))
+}
 
-    pub(super) async fn edit_partner(&mut self) -> Result<()> {
-        match self.enter_name("Second player here", "Empty is \"Guest\".", self.settings.partner.clone()).await? {
-            Some(name) => self.change_settings(|settings| settings.partner = name),
-            None => Ok(()),
-        }
+pub async fn edit_partner(app: &mut App<'_>) -> Result<()> {
+    match enter_name(app, "Second player here", "Empty is \"Guest\".", app.settings.partner.clone()).await? {
+        Some(name) => app.change_settings(|settings| settings.partner = name),
+        None => Ok(()),
     }
+}
 
-    pub(super) async fn edit_name(&mut self) -> Result<()> {
-        let old = self.settings.player_name();
-        let text = "Your seats and results stay yours. Empty is your login name.";
-        let Some(name) = self.enter_name("Your name", text, self.settings.name.clone()).await? else { return Ok(()) };
-        self.change_settings(|settings| settings.rename_player(name))?;
-        self.saved.rename_profile(&old, &self.settings.player_name())
-    }
+pub async fn edit_name(app: &mut App<'_>) -> Result<()> {
+    let old = app.settings.player_name();
+    let text = "Your seats and results stay yours. Empty is your login name.";
+    let Some(name) = enter_name(app, "Your name", text, app.settings.name.clone()).await? else { return Ok(()) };
+    app.change_settings(|settings| settings.rename_player(name))?;
+    let new = app.settings.player_name();
+    app.saved.rename_profile(&old, &new)?;
+    app.saved.change_progress(|progress| progress.rename(&old, &new)).map(drop)
+}
 
-    /// `Some(None)` for an empty answer.
-    async fn enter_name(&mut self, title: &str, text: &str, current: Option<Name>) -> Result<Option<Option<Name>>> {
-        self.console.enter(Dialog::prompt(title, text, current.as_deref().unwrap_or_default()), read_name).await
-    }
+/// `Some(None)` for an empty answer.
+async fn enter_name(app: &mut App<'_>, title: &str, text: &str, current: Option<Name>) -> Result<Option<Option<Name>>> {
+    app.console.enter(Dialog::prompt(title, text, current.as_deref().unwrap_or_default()), read_name).await
 }
 
 /// `None` for an empty answer.

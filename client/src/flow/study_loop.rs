@@ -6,7 +6,7 @@ use anyhow::Result;
 use four_engine::Question;
 use tokio::time::{Instant, sleep_until};
 
-use super::Screens;
+use super::App;
 use super::coach::Coach;
 use crate::console::{Console, Lines, Quit, Screen};
 use crate::drawing::draw_review;
@@ -15,42 +15,38 @@ use crate::line_mode::{ReviewResponse, ReviewTalk};
 use crate::saved::Saved;
 use crate::study::{Round, Study};
 
-impl Screens<'_> {
-    pub(super) async fn review(&mut self, round: Round) -> Result<()> {
-        let mut coach = Coach::new();
-        // A script expects the review and the end, or its next line to go to the history's list.
-        let takes_commands = self.options.step || (io::stdin().is_terminal() && io::stdout().is_terminal());
-        match &mut self.console {
-            Console::Lines(lines) if !takes_commands && !round.moves.is_empty() => {
-                print(lines, &mut coach, round).await
-            }
-            _ => self.study(&mut coach, Study::new(round), |_, _| Ok(())).await.map(drop),
-        }
+pub async fn review(app: &mut App<'_>, round: Round) -> Result<()> {
+    let mut coach = Coach::new();
+    // A script expects the review and the end, or its next line to go to the history's list.
+    let takes_commands = app.options.step || (io::stdin().is_terminal() && io::stdout().is_terminal());
+    match &mut app.console {
+        Console::Lines(lines) if !takes_commands && !round.moves.is_empty() => print(lines, &mut coach, round).await,
+        _ => study(app, &mut coach, Study::new(round), |_, _| Ok(())).await.map(drop),
     }
+}
 
-    /// Whether the player asks for the next puzzle. `note` is told at once whether a puzzle's first try was right.
-    pub(super) async fn study(
-        &mut self,
-        coach: &mut Coach,
-        study: Study,
-        note: impl FnOnce(&Saved, bool) -> Result<()>,
-    ) -> Result<bool> {
-        let animation = self.has_animation();
-        let mut note = Some(note);
-        let watch = |study: &Study| match study.drill.as_ref().and_then(|drill| drill.first_try) {
-            Some(is_right) if let Some(note) = note.take() => note(self.saved, is_right),
-            _ => Ok(()),
-        };
-        // What it was asked for another board may have been answered there.
-        coach.ask(None);
-        match &mut self.console {
-            Console::Screen(screen) => {
-                let mut review = ReviewScreen::of(study, animation);
-                review.is_outermost = !self.has_home;
-                on_screen(screen, coach, review, watch).await
-            }
-            Console::Lines(lines) => in_lines(lines, coach, ReviewTalk::of(study), watch).await,
+/// Whether the player asks for the next puzzle. `note` is told at once whether a puzzle's first try was right.
+pub async fn study(
+    app: &mut App<'_>,
+    coach: &mut Coach,
+    study: Study,
+    note: impl FnOnce(&Saved, bool) -> Result<()>,
+) -> Result<bool> {
+    let animation = app.has_animation();
+    let mut note = Some(note);
+    let watch = |study: &Study| match study.drill.as_ref().and_then(|drill| drill.first_try) {
+        Some(is_right) if let Some(note) = note.take() => note(app.saved, is_right),
+        _ => Ok(()),
+    };
+    // What it was asked for another board may have been answered there.
+    coach.ask(None);
+    match &mut app.console {
+        Console::Screen(screen) => {
+            let mut review = ReviewScreen::of(study, animation);
+            review.is_outermost = !app.has_home;
+            on_screen(screen, coach, review, watch).await
         }
+        Console::Lines(lines) => in_lines(lines, coach, ReviewTalk::of(study), watch).await,
     }
 }
 

@@ -57,6 +57,15 @@ impl Progress {
         self.grades.get(&name.to_lowercase()).map_or(0, |&grade| grade.min(Puzzle::HARDEST))
     }
 
+    /// A name that has a grade already keeps it.
+    pub fn rename(&mut self, from: &Name, to: &Name) {
+        if !self.grades.contains_key(&to.to_lowercase())
+            && let Some(grade) = self.grades.remove(&from.to_lowercase())
+        {
+            self.grades.insert(to.to_lowercase(), grade);
+        }
+    }
+
     pub fn has_studied(&self, round: &Moves) -> bool {
         self.studied.contains(round)
     }
@@ -128,5 +137,7 @@ mod tests {
         assert!(progress.missed.is_empty());
         assert_eq!(progress.most_missed(), Some((Tip::Block, 2)));
         assert_eq!(["ann", "Bob"].map(|name| progress.grade(&name.parse().unwrap())), [6, 0]);
+        progress.rename(&ann, &"Annie".parse().unwrap());
+        assert_eq!(["Ann", "Annie"].map(|name| progress.grade(&name.parse().unwrap())), [0, 6]);
     }
 }
