@@ -22,7 +22,7 @@ const LEAST_GAP_BETWEEN_AIMS: Duration = Duration::from_millis(120);
 pub enum Overlay {
     Help { page: usize },
     Invitation,
-    Menu(Menu),
+    Menu(Box<Menu>),
     Review(Box<ReviewScreen>),
 }
 
@@ -257,7 +257,7 @@ impl GameScreen {
             self.session.tables.clear();
             self.session.follow_tables(true);
         }
-        let menu = |topic| Some(Overlay::Menu(Menu::open(topic, &self.session)));
+        let menu = |topic| Some(Overlay::Menu(Menu::open(topic, &self.session).into()));
         self.overlay = match panel {
             Panel::Help => Some(Overlay::Help { page: 0 }),
             Panel::Invitation => Some(Overlay::Invitation),
@@ -414,7 +414,7 @@ impl GameScreen {
             Answer::Row(row) => menu.choose(row, &mut self.session),
             _ => (Next::Nothing, menu.earlier(&self.session)),
         };
-        self.overlay = further.map(Overlay::Menu);
+        self.overlay = further.map(|menu| Overlay::Menu(menu.into()));
         next
     }
 }
