@@ -252,8 +252,12 @@ export function byKey(key) {
 	return sharing.find(isAvailable) ?? sharing[0];
 }
 
-/** The command that follows a suggestion of the host's. @param {Suggestion} way @returns {Command} */
-export const following = (way) => ({ name: way.label, asksFirst: questions.leaving, run: () => follow(way) });
+/** The command that follows a suggestion of the host's. @param {Suggestion} suggestion @returns {Command} */
+export const following = (suggestion) => ({
+	name: suggestion.label,
+	asksFirst: questions.leaving,
+	run: () => follow(suggestion),
+});
 
 /** @param {Level} level @param {string} name @returns {Command} */
 export const playingComputer = (level, name) => ({
@@ -272,15 +276,15 @@ export const reacting = (reaction) => ({
 /** The command that opens this page by another name of its host. @param {string} name @returns {Command} */
 export const opening = (name) => ({ name: `Open ${name}`, runAnywhere: () => (location.hostname = name) });
 
-/** @param {Suggestion} way */
-function follow(way) {
-	if (way.request.type === "go") goTo(way.request);
-	else request(way.request.type, way.request);
+/** @param {Suggestion} suggestion */
+function follow(suggestion) {
+	if (suggestion.request.type === "go") goTo(suggestion.request);
+	else request(suggestion.request.type, suggestion.request);
 }
 
-/** @param {Suggestion | undefined} way @param {string} otherwise */
-function followOrSay(way, otherwise) {
-	if (way) follow(way);
+/** @param {Suggestion | undefined} suggestion @param {string} otherwise */
+function followOrSay(suggestion, otherwise) {
+	if (suggestion) follow(suggestion);
 	else say(otherwise);
 }
 

@@ -11,9 +11,9 @@ import "./dialogs/terms.js";
 import { drawWelcome } from "./dialogs/welcome.js";
 import { keepStepsBack } from "./input/back.js";
 import "./input/keys.js";
-import { drawShields } from "./input/shield.js";
+import { drawShields } from "./input/double_press.js";
 import { listener } from "./link.js";
-import { hear, hearBreak } from "./session/hearing.js";
+import { hear, hearBreak } from "./session/replies.js";
 import { start } from "./session/joining.js";
 import { onChange } from "./session/state.js";
 import { migrate } from "./storage/migrate.js";
@@ -22,14 +22,14 @@ import { drawCards } from "./view/cards.js";
 import { drawNews } from "./view/news.js";
 import { drawOffer } from "./view/offer.js";
 import { drawTable } from "./view/table.js";
-import { drawWays } from "./view/ways.js";
+import { drawSuggestions } from "./view/suggestions.js";
 
 listener.onReply = hear;
 listener.onBreak = hearBreak;
 
 // Dialogs come first, because the offer, the news and the shields go into whichever is open.
 const DIALOGS = [drawWelcome, drawQuestion, drawMenus, drawTables, drawHistory, drawInvitation, drawStudy];
-const TABLE = [drawTable, drawCards, drawWays, drawOffer, drawNews, alertToTurn, keepStepsBack, drawShields];
+const TABLE = [drawTable, drawCards, drawSuggestions, drawOffer, drawNews, alertToTurn, keepStepsBack, drawShields];
 for (const draw of [...DIALOGS, ...TABLE]) onChange(draw);
 
 migrate();

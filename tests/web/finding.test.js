@@ -22,7 +22,7 @@ test("a newcomer at a full table gets a game by the main button, and is led back
 
 	await ann.page.close();
 	const again = await openTab(ann.page.context(), link);
-	await again.shows("#ways", /^Bob is waiting for you\.\s+Go on with Bob/);
+	await again.shows("#suggestions", /^Bob is waiting for you\.\s+Go on with Bob/);
 	await again.page.locator(MAIN_BUTTON).tap();
 	await play([again, bob], "6", "45");
 });
@@ -49,7 +49,7 @@ test("a seat is held for the friend while Ada is away to send the invitation, wh
 	await eye.sees(({ watching }) => watching === "nobody_plays");
 	const stranger = await joinWire(t, host, "Hal");
 	relay.mend();
-	await ada.shows("#ways", /Hal is waiting/);
+	await ada.shows("#suggestions", /Hal is waiting/);
 	const friend = await joinWire(t, host, "Fay", { table });
 	await ada.page.locator("#invitation").waitFor({ state: "hidden" });
 	await play([ada, friend], "45");
@@ -112,12 +112,12 @@ test("the invitation in a second tab leads a player back to their game, and offe
 	const dee = await arrive(t, `${host.url}?table=attic`, "Dee");
 	await dee.shows("#standing", /Waiting for an opponent/);
 	const second = await openTab(dee.page.context(), `${host.url}?table=den`);
-	await second.shows("#ways", /^Wait for someone new$/);
+	await second.shows("#suggestions", /^Wait for someone new$/);
 
 	const bob = await joinWire(t, host, "Bob", { table: "attic" });
 	await play([dee, bob], "4");
-	await second.shows("#ways", /^Back to your game with Bob/);
-	await dee.shows("#ways", /^$/);
+	await second.shows("#suggestions", /^Back to your game with Bob/);
+	await dee.shows("#suggestions", /^$/);
 });
 
 test("another player in a tab is a choice, with a way back", async (t) => {

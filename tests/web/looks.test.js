@@ -262,5 +262,5 @@ test("on a small phone a newcomer at a full table sees the main button without s
 		const { left, right, bottom } = button.getBoundingClientRect();
 		return button.contains(document.elementFromPoint((left + right) / 2, bottom - 2));
 	};
-	await eventually(async () => assert.ok(await ann.page.locator("#ways .primary").evaluate(isOnTop)));
+	await eventually(async () => assert.ok(await ann.page.locator("#suggestions .primary").evaluate(isOnTop)));
 });

@@ -47,7 +47,7 @@ test("a third person watches, changes nothing, and is offered nobody's seat", as
 	await bob.page.close();
 	await ann.shows("#players", /Bob\s+Away/);
 	await carol.shows("#players", /Away/);
-	assert.equal(await carol.page.locator("#ways button").count(), 1);
+	assert.equal(await carol.page.locator("#suggestions button").count(), 1);
 	await ann.page.close();
 	await carol.shows("#standing", /Nobody is playing here now/);
 	await carol.hasBoard("");

@@ -5,7 +5,7 @@ use std::time::Duration;
 use four_protocol::{Column, Grid, State, Status};
 
 use super::dialog::Answer;
-use super::held::{HeldKeys, Press, REPEAT_GAP};
+use super::held_keys::{HeldKeys, Press, REPEAT_GAP};
 use super::input::{Input, Key, Spot, aimed, turned};
 use super::menus::{Menu, Topic};
 use super::motion::Motion;

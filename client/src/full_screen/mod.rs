@@ -2,7 +2,7 @@
 
 mod dialog;
 mod game;
-mod held;
+mod held_keys;
 mod input;
 mod menus;
 mod motion;
@@ -12,7 +12,7 @@ mod tests;
 
 pub use dialog::{Answer, Cover, Dialog, Entry, PastRow, Row};
 pub use game::{GameScreen, Overlay};
-pub use held::FreshKeys;
+pub use held_keys::FreshKeys;
 pub use input::{Input, Key, KeyHint, Spot, key_named};
 pub use menus::level_row;
 pub use review::{ReviewExit, ReviewScreen};

@@ -222,17 +222,17 @@ commands! {
     }
     YOUR_GAME {
         name: "Back to your game", key: Some('g'), words: &["resume"], help: "at another table",
-        applies: |session| Way::OtherTable.best(session).is_some(),
-        run: |session| Way::OtherTable.follow(session), ..AT_A_HOST
+        applies: |session| Goal::OtherTable.best(session).is_some(),
+        run: |session| Goal::OtherTable.follow(session), ..AT_A_HOST
     }
     SEAT {
         name: "Take a seat", key: Some('s'), words: &["seat"], help: "a free one, or your own",
-        applies: |session| Way::Seat.best(session).is_some(),
-        run: |session| Way::Seat.follow(session), ..AT_A_HOST
+        applies: |session| Goal::Seat.best(session).is_some(),
+        run: |session| Goal::Seat.follow(session), ..AT_A_HOST
     }
     PLAY {
         name: "Play someone else", key: Some('p'), words: &["play"], help: "your game here is kept",
-        run: |session| Way::NewOpponent.follow(session), ..AT_A_HOST
+        run: |session| Goal::NewOpponent.follow(session), ..AT_A_HOST
     }
     PLAY_COMPUTER {
         name: "Play the computer", key: Some('c'), words: &["computer"], help: "until a person comes",
@@ -359,13 +359,13 @@ pub fn suggested(session: &Session) -> Vec<(&Suggestion, &'static Command)> {
     }
     let mut pairs = Vec::new();
     for suggestion in &session.state().suggestions {
-        let way = Way::of(suggestion);
-        let command = match way {
-            Way::OtherTable => &YOUR_GAME,
-            Way::Seat => &SEAT,
-            Way::NewOpponent => &PLAY,
+        let goal = Goal::of(suggestion);
+        let command = match goal {
+            Goal::OtherTable => &YOUR_GAME,
+            Goal::Seat => &SEAT,
+            Goal::NewOpponent => &PLAY,
         };
-        if way.best(session) == Some(suggestion) {
+        if goal.best(session) == Some(suggestion) {
             pairs.push((suggestion, command));
         }
     }
@@ -474,13 +474,13 @@ fn go_home(session: &mut Session) -> Next {
 
 /// Where a suggestion of the host leads. Each of the three has a key.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Way {
+enum Goal {
     OtherTable,
     Seat,
     NewOpponent,
 }
 
-impl Way {
+impl Goal {
     fn of(suggestion: &Suggestion) -> Self {
         match suggestion.kind {
             SuggestionKind::YourGame { .. } | SuggestionKind::Watch { .. } => Self::OtherTable,

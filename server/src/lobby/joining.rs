@@ -7,7 +7,7 @@ use four_protocol::{
 };
 
 use super::access::device_for;
-use super::ways::{Opponent, Way};
+use super::where_to_play::{Opponent, Place};
 use super::{Effect, Lobby, Origin, SeatAt, TableId, Work};
 use crate::game::{Device, Holder, Lock};
 use crate::table::{ConnId, Guest, Wish, replay};
@@ -189,9 +189,9 @@ impl Lobby {
         } else if to.computer.is_some() || visit.guest.partner.is_some() {
             self.solo_table(&visit.guest, to)
         } else {
-            match self.first_way(conn, visit, to.fresh) {
-                Some(Way::Game(id, _) | Way::Meet(id)) => Some(id),
-                Some(Way::Claim) => return Ok(None),
+            match self.first_place(conn, visit, to.fresh) {
+                Some(Place::Game(id, _) | Place::Meet(id)) => Some(id),
+                Some(Place::Claim) => return Ok(None),
                 _ => self.own_open_table(visit.guest.device),
             }
         };
@@ -201,21 +201,23 @@ impl Lobby {
         }
     }
 
-    fn first_way(&self, conn: ConnId, visit: &Visit, wants_someone_new: bool) -> Option<Way> {
-        let mut ways = self.ways(conn, visit).into_iter();
+    fn first_place(&self, conn: ConnId, visit: &Visit, wants_someone_new: bool) -> Option<Place> {
+        let mut places = self.places(conn, visit).into_iter();
         if wants_someone_new {
             let is_coming_back = self.table_of(conn).is_none();
-            let rank = |way: Way| match way {
+            let rank = |place: Place| match place {
                 // Someone sat down at their table while they were away.
-                Way::Game(id, Opponent::WaitsThere) if is_coming_back && !self.tables[id].game().is_played() => Some(0),
-                Way::Meet(_) => Some(1),
-                Way::Game(_, Opponent::WaitsForAnyone) => Some(2),
+                Place::Game(id, Opponent::WaitsThere) if is_coming_back && !self.tables[id].game().is_played() => {
+                    Some(0)
+                }
+                Place::Meet(_) => Some(1),
+                Place::Game(_, Opponent::WaitsForAnyone) => Some(2),
                 _ => None,
             };
-            return ways.filter(|&way| rank(way).is_some()).min_by_key(|&way| rank(way));
+            return places.filter(|&place| rank(place).is_some()).min_by_key(|&place| rank(place));
         }
         // A program that states no id expects a seat, and would not know what to do with a choice.
-        ways.find(|&way| way != Way::Claim || visit.guest.person.is_some())
+        places.find(|&place| place != Place::Claim || visit.guest.person.is_some())
     }
 
     /// Whether the visitor seems to have played that game here, on another device.

@@ -12,7 +12,7 @@ mod joining;
 mod owner;
 mod showing;
 mod tables;
-mod ways;
+mod where_to_play;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::time::Duration;

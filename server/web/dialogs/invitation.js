@@ -1,6 +1,6 @@
 // How a friend gets to this table: an address for a browser, and a command for a terminal.
 /** @import {State} from "../protocol.js" */
-import { shield } from "../input/shield.js";
+import { shield } from "../input/double_press.js";
 import { expectGuest, linkOptions } from "../session/joining.js";
 import { session } from "../session/state.js";
 import { joined } from "../text/grammar.js";

@@ -1,5 +1,5 @@
 // The question before something that is hard to take back. Enter and Esc both say no.
-import { shield } from "../input/shield.js";
+import { shield } from "../input/double_press.js";
 import { confirm } from "../session/play.js";
 import { session } from "../session/state.js";
 import { closeDialog, openDialogOver, whenClosed } from "../view/dialog.js";

@@ -49,10 +49,12 @@ export function tableProgress({ players, status, draws, watchers }) {
 	return joined([score, draws && count(draws, "draw"), progress, watchers && `${watchers} watching`], " · ");
 }
 
-/** Who waits, if that is why the host suggests it. @param {Suggestion} way */
-export function whySuggested(way) {
-	if (way.kind === "play_waiting") return `${isolate(way.name)} is waiting for an opponent.`;
-	return way.kind === "your_game" && way.waiting ? `${isolate(way.opponent)} is waiting for you.` : "";
+/** Who waits, if that is why the host suggests it. @param {Suggestion} suggestion */
+export function whySuggested(suggestion) {
+	if (suggestion.kind === "play_waiting") return `${isolate(suggestion.name)} is waiting for an opponent.`;
+	return suggestion.kind === "your_game" && suggestion.waiting
+		? `${isolate(suggestion.opponent)} is waiting for you.`
+		: "";
 }
 
 /** @param {string} player */

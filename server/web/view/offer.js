@@ -1,7 +1,7 @@
 // The open offer. Each gets new buttons, unfocused, so that no press meant for something else agrees to it.
 /** @import {Offer, State} from "../protocol.js" */
 import { COMMANDS } from "../commands.js";
-import { shield } from "../input/shield.js";
+import { shield } from "../input/double_press.js";
 import { TIME_TO_READ_OFFER_MS } from "../session/play.js";
 import { liveState } from "../session/state.js";
 import { isMyOffer, isOfferForMe, offerKey } from "../snapshot.js";

@@ -15,7 +15,7 @@ export const ANIMATED = { reducedMotion: "no-preference" };
 /** A device whose time a test can stop and step. */
 export const STOPPABLE = { ...PHONE, hasFakeClock: true };
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
-export const MAIN_BUTTON = "#ways .primary";
+export const MAIN_BUTTON = "#suggestions .primary";
 
 // The headless shell draws no browser around the page, which saves a third of the tests' time.
 const folders = process.env.PATH.split(delimiter);

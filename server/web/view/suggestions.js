@@ -1,8 +1,8 @@
-// The ways to a game for someone who is not at one: what the host suggests, the best first.
+// For someone who is not at a game: what the host suggests, the best first.
 /** @import {Command} from "../commands.js" */
 /** @import {State} from "../protocol.js" */
 import { COMMANDS, following, isAvailable, nameOf, opening } from "../commands.js";
-import { shield } from "../input/shield.js";
+import { shield } from "../input/double_press.js";
 import { liveState, session } from "../session/state.js";
 import { isMyOffer } from "../snapshot.js";
 import { whySuggested } from "../text/lobby.js";
@@ -11,11 +11,11 @@ import { byId, fill, make } from "./dom.js";
 
 const MOST_SUGGESTIONS = 3;
 
-/** @typedef {{commands: Command[], why?: string, isUrged: boolean}} Ways */
+/** @typedef {{commands: Command[], why?: string, isUrged: boolean}} Suggestions */
 
-export function drawWays() {
-	const { commands, why = "", isUrged } = ways();
-	const panel = byId("ways");
+export function drawSuggestions() {
+	const { commands, why = "", isUrged } = toShow();
+	const panel = byId("suggestions");
 	fill(panel, JSON.stringify([commands.map(nameOf), liveState()?.suggestions, why, isUrged]), () => {
 		const old = panel.querySelector(".row");
 		if (old) shield(old.getBoundingClientRect());
@@ -24,18 +24,18 @@ export function drawWays() {
 	});
 }
 
-/** @returns {Ways} */
-function ways() {
+/** @returns {Suggestions} */
+function toShow() {
 	const state = liveState();
 	if (session.link === "replaced") return { commands: [COMMANDS.playHere, COMMANDS.joinAsAnother], isUrged: true };
 	if (session.link === "removed") return { commands: [COMMANDS.joinAgain], isUrged: false };
 	if (session.link === "blocked" && session.localName) return { commands: [opening(session.localName)], isUrged: true };
 	if (session.link === "other_host") return { commands: [COMMANDS.joinOtherHost], isUrged: true };
-	return state && !isMyOffer(state) ? waysAt(state) : { commands: [], isUrged: false };
+	return state && !isMyOffer(state) ? toShowAt(state) : { commands: [], isUrged: false };
 }
 
-/** @param {State} state @returns {Ways} */
-function waysAt(state) {
+/** @param {State} state @returns {Suggestions} */
+function toShowAt(state) {
 	const suggestions = state.suggestions ?? [];
 	const commands = suggestions.slice(0, MOST_SUGGESTIONS).map(following);
 	if (state.you && state.status === "waiting") commands.push(COMMANDS.invite);

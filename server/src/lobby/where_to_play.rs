@@ -11,7 +11,7 @@ const SEARCHED: usize = 60;
 const WAITING_OPPONENTS_SUGGESTED: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Way {
+pub enum Place {
     /// One of the person's own.
     Game(TableId, Opponent),
     /// At the table that they are watching.
@@ -33,7 +33,7 @@ pub enum Opponent {
 
 impl Lobby {
     /// The best first. Someone who has an opponent is offered only what is better than that.
-    pub(super) fn ways(&self, conn: ConnId, visit: &Visit) -> Vec<Way> {
+    pub(super) fn places(&self, conn: ConnId, visit: &Visit) -> Vec<Place> {
         let here = visit.table.map(|id| &self.tables[id]);
         let is_seated = here.is_some_and(|table| table.seat_of(conn).is_some());
         let has_opponent = is_seated && here.is_some_and(|table| table.lone_player().is_none());
@@ -43,40 +43,40 @@ impl Lobby {
         }
         let own = self.tables.seats_of(visit.guest.device);
         let games = self.own_games(&own, visit);
-        let waiting = games.iter().filter(|way| !matches!(way, Way::Game(_, Opponent::Away)));
-        let mut ways: Vec<Way> = waiting.take(WAITING_OPPONENTS_SUGGESTED).copied().collect();
-        let meet = self.stranger_for(visit).map(Way::Meet);
+        let waiting = games.iter().filter(|place| !matches!(place, Place::Game(_, Opponent::Away)));
+        let mut places: Vec<Place> = waiting.take(WAITING_OPPONENTS_SUGGESTED).copied().collect();
+        let meet = self.stranger_for(visit).map(Place::Meet);
         if has_opponent {
             if has_computer {
-                ways.extend(meet);
+                places.extend(meet);
             }
-            return ways;
+            return places;
         }
-        let latest = games.iter().find(|way| matches!(way, Way::Game(_, Opponent::Away))).copied();
+        let latest = games.iter().find(|place| matches!(place, Place::Game(_, Opponent::Away))).copied();
         let is_new_here = own.iter().all(|&(id, _)| !self.tables[id].game().is_played());
-        let claim = self.may_have_seat(visit, is_new_here).then_some(Way::Claim);
+        let claim = self.may_have_seat(visit, is_new_here).then_some(Place::Claim);
         if is_seated {
             let is_waiting_already = here.is_some_and(|table| !table.game().is_full());
-            ways.extend([meet, latest, claim].into_iter().flatten());
-            ways.extend((meet.is_none() && !is_waiting_already).then_some(Way::Wait));
-            return ways;
+            places.extend([meet, latest, claim].into_iter().flatten());
+            places.extend((meet.is_none() && !is_waiting_already).then_some(Place::Wait));
+            return places;
         }
-        let seat = visit.table.and_then(|id| Some(Way::Seat(id, self.tables[id].seat_for(&visit.guest, None)?)));
+        let seat = visit.table.and_then(|id| Some(Place::Seat(id, self.tables[id].seat_for(&visit.guest, None)?)));
         let ranked = if is_new_here || visit.resumes.is_some() {
             [seat, claim, latest, meet]
         } else {
             [seat, latest, meet, claim]
         };
-        ways.extend(ranked.into_iter().flatten());
-        ways.extend(meet.is_none().then_some(Way::Wait));
+        places.extend(ranked.into_iter().flatten());
+        places.extend(meet.is_none().then_some(Place::Wait));
         if visit.watches && here.is_none_or(|table| !table.has_player()) {
-            ways.splice(..0, self.liveliest_table().map(Way::Watch));
+            places.splice(..0, self.liveliest_table().map(Place::Watch));
         }
-        ways
+        places
     }
 
     /// The visitor's games with other people that are worth going to, the latest first.
-    fn own_games(&self, own: &[SeatAt], visit: &Visit) -> Vec<Way> {
+    fn own_games(&self, own: &[SeatAt], visit: &Visit) -> Vec<Place> {
         let freed = self.tables.seats_named(&visit.guest.name).take(SEARCHED);
         let freed = freed.filter(|&seat| self.tables.holder(seat).is_some_and(|holder| holder.lock == Lock::Name));
         let here = visit.table.filter(|&id| self.tables[id].game().seat_of(visit.guest.device).is_some());
@@ -88,15 +88,15 @@ impl Lobby {
                 continue;
             };
             if self.waiting_for_anyone(holder).is_some() && table.conn_in(!seat).is_none() {
-                games.push(Way::Game(id, Opponent::WaitsForAnyone));
+                games.push(Place::Game(id, Opponent::WaitsForAnyone));
             } else if visit.table == Some(id) {
                 continue;
             } else if table.lone_player() == Some(!seat) && !self.is_playing(holder) {
-                games.push(Way::Game(id, Opponent::WaitsThere));
+                games.push(Place::Game(id, Opponent::WaitsThere));
             } else if (table.game().is_played() || table.conn_in(!seat).is_some())
                 && played_here.is_none_or(|here| here.last_played < table.game().last_played)
             {
-                games.push(Way::Game(id, Opponent::Away));
+                games.push(Place::Game(id, Opponent::Away));
             }
         }
         games
@@ -145,14 +145,14 @@ impl Lobby {
     }
 
     pub(super) fn suggestions(&self, conn: ConnId, visit: &Visit) -> Vec<Suggestion> {
-        self.ways(conn, visit).into_iter().filter_map(|way| self.suggestion(way, visit)).collect()
+        self.places(conn, visit).into_iter().filter_map(|place| self.suggestion(place, visit)).collect()
     }
 
-    fn suggestion(&self, way: Way, visit: &Visit) -> Option<Suggestion> {
+    fn suggestion(&self, place: Place, visit: &Visit) -> Option<Suggestion> {
         let name_of = |id: TableId| self.tables[id].game().table.clone();
         let go_to = |id| Request::from(Destination::table(&name_of(id)));
-        let (kind, label, request) = match way {
-            Way::Game(id, opponent) => {
+        let (kind, label, request) = match place {
+            Place::Game(id, opponent) => {
                 let seat = self.tables[id].seat_for(&visit.guest, None)?;
                 let name = self.tables.holder((id, !seat))?.name.clone();
                 let waiting = opponent != Opponent::Away;
@@ -160,22 +160,22 @@ impl Lobby {
                     if waiting { format!("Go on with {name}") } else { format!("Back to your game with {name}") };
                 (SuggestionKind::YourGame { table: name_of(id), opponent: name, waiting }, label, go_to(id))
             }
-            Way::Seat(id, seat) => {
+            Place::Seat(id, seat) => {
                 let label =
                     if self.tables.holder((id, seat)).is_some() { "Take your seat" } else { "Take the free seat" };
                 (SuggestionKind::TakeSeat { seat: self.tables[id].game().round.side(seat) }, label.into(), go_to(id))
             }
-            Way::Claim => {
+            Place::Claim => {
                 let label = format!("I am {}, on another device", visit.guest.name);
                 (SuggestionKind::Claim, label, Request::Claim { seat: None })
             }
-            Way::Meet(id) => {
+            Place::Meet(id) => {
                 let name = self.tables[id].game().holders().next()?.1.name.clone();
                 let label = format!("Play {name}");
                 (SuggestionKind::PlayWaiting { name }, label, Destination::fresh().into())
             }
-            Way::Wait => (SuggestionKind::NewGame, "Wait for someone new".into(), Destination::fresh().into()),
-            Way::Watch(id) => {
+            Place::Wait => (SuggestionKind::NewGame, "Wait for someone new".into(), Destination::fresh().into()),
+            Place::Watch(id) => {
                 let request = Destination { watch: true, ..Destination::table(&name_of(id)) }.into();
                 (SuggestionKind::Watch { table: name_of(id) }, "Watch another game".into(), request)
             }

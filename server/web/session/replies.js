@@ -192,14 +192,14 @@ function advance(view, state) {
 /** What has changed in the parts of the page that are not news, for a screen reader. @param {State | undefined} before @param {TableView} view */
 function whatStandsAnew(before, { state, foundOver }) {
 	const hasNewStanding = before?.rev !== state.rev || before.status !== state.status;
-	const [way] = state.suggestions ?? [];
-	const isNewWay = way && JSON.stringify(way) !== JSON.stringify(before?.suggestions?.[0]);
+	const [best] = state.suggestions ?? [];
+	const isNewBest = best && JSON.stringify(best) !== JSON.stringify(before?.suggestions?.[0]);
 	const isNewOffer = !before || offerKey(before) !== offerKey(state);
 	return joined([
 		before?.watching !== state.watching && table.watching(state),
 		hasNewStanding && joined([table.resultNote(state), table.standing(state, foundOver)]),
 		table.holdUp(state) !== (before && table.holdUp(before)) && table.holdUp(state),
-		isNewWay && whySuggested(way),
+		isNewBest && whySuggested(best),
 		state.offer && isNewOffer && joined([openOffer(state, state.offer), smallPrint(state, state.offer)]),
 	]);
 }
