@@ -21,7 +21,7 @@ type Block = [u8; BLOCK_BYTES];
 pub struct Book<'a>(&'a [Block]);
 
 impl<'a> Book<'a> {
-    /// Every position with up to this many discs is in the book, unless its score is evident.
+    /// Every position with up to this many discs has its exact score in the book, unless that is evident.
     pub const COMPLETE_DISCS: i32 = 8;
     /// The search stops looking here: deeper positions are too many, and each too cheap, to be worth an entry.
     pub const MAX_DISCS: i32 = 13;

@@ -128,7 +128,7 @@ impl Engine {
         coach::hint(board.into(), values::quick(&mut self.play_solver(cancel), board.into())?, cancel)
     }
 
-    /// With a hint that leaves nothing open. In the opening that can take a second.
+    /// With a hint that leaves nothing open. From 8 to about 14 discs, that can take half a second.
     pub fn analysis(&mut self, board: &Board, cancel: &Cancel) -> Result<Analysis, Cancelled> {
         Ok(analysis(board, coach::hint(board.into(), self.values(board, cancel)?, cancel)?))
     }

@@ -70,23 +70,35 @@ impl<'a> Solver<'a> {
         Ok(known.lower)
     }
 
+    /// Steps from `guess`. Where that is near, as the score of another column is, it takes fewer nodes than closing in.
+    fn score_near(&mut self, position: Position, guess: i32) -> Result<i32, Cancelled> {
+        let mut known = self.known(position);
+        while known.lower < known.upper {
+            let goal = guess.clamp(known.lower + 1, known.upper);
+            known = known.and(Bounds::proven(goal, self.reaches(position, goal)?));
+        }
+        Ok(known.lower)
+    }
+
     /// The verdict of dropping in each column that is open.
     pub fn columns(&mut self, position: Position) -> Result<[Option<Verdict>; COLUMNS], Cancelled> {
-        self.each_column(position, |solver, landing| solver.verdict_of(position, landing))
+        self.each_column(position, |solver, landing, _| solver.verdict_of(position, landing))
     }
 
     /// The score of dropping in each column that is open, for the player who does.
     pub fn scores(&mut self, position: Position) -> Result<[Option<i32>; COLUMNS], Cancelled> {
         // The book may answer for every column, and then no search looks.
         self.cancel.check()?;
-        self.each_column(position, |solver, landing| Ok(-solver.score(position.after(landing))?))
+        self.each_column(position, |solver, landing, last: Option<i32>| {
+            Ok(-solver.score_near(position.after(landing), -last.unwrap_or(0))?)
+        })
     }
 
-    /// Asks `question` of each open column's landing.
+    /// Asks `question` of each open column's landing, with the answer for the column before.
     fn each_column<T: Copy + Send>(
         &mut self,
         position: Position,
-        question: impl Fn(&mut Solver, u64) -> Result<T, Cancelled> + Sync,
+        question: impl Fn(&mut Solver, u64, Option<T>) -> Result<T, Cancelled> + Sync,
     ) -> Result<[Option<T>; COLUMNS], Cancelled> {
         self.share(|solver, thread| {
             // Threads on one column repeat some of each other's work, so they start from both ends.
@@ -94,9 +106,10 @@ impl<'a> Solver<'a> {
             if thread % 2 == 1 {
                 moves.reverse();
             }
-            let mut answers = [None; COLUMNS];
+            let (mut answers, mut last) = ([None; COLUMNS], None);
             for (column, landing) in moves {
-                answers[column.index()] = Some(question(solver, landing)?);
+                last = Some(question(solver, landing, last)?);
+                answers[column.index()] = last;
             }
             Ok(answers)
         })

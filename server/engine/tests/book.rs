@@ -48,16 +48,15 @@ fn only_the_centre_wins_the_first_move() {
 }
 
 #[test]
-fn through_eight_discs_it_gives_verdicts_without_a_search_and_they_follow_minimax() {
+fn through_eight_discs_it_gives_exact_scores_without_a_search_and_they_follow_minimax() {
     let (table, never) = (Table::new(1), Cancel::default());
     let mut solver = Solver { book: Book::EMBEDDED, node_limit: 0, ..Solver::new(&table, &never) };
     for discs in 0..=Book::COMPLETE_DISCS {
         for position in layer(discs) {
-            let verdict = solver.verdict(position).expect("missing from the book");
-            assert_eq!(solver.verdict(position.mirrored()), Ok(verdict));
+            let score = solver.score(position).expect("missing from the book");
+            assert_eq!(solver.score(position.mirrored()), Ok(score));
             if discs < Book::COMPLETE_DISCS {
-                let best = position.moves().map(|(_, landing)| solver.verdict_of(position, landing).unwrap()).max();
-                assert_eq!(best, Some(verdict), "{position:?}");
+                assert_eq!(solver.scores(position).unwrap().into_iter().flatten().max(), Some(score), "{position:?}");
             }
         }
     }
