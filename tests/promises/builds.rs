@@ -47,7 +47,12 @@ impl Build {
         let mut command = self.command(data, arguments);
         command.arg("--plain");
         let output = feed(command, script.replace(',', "\n") + "\n");
-        assert!(output.status.success(), "{arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{arguments:?}, {}: {}",
+            output.status,
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap()
     }
 
