@@ -1,7 +1,6 @@
 //! Export, import, the host's own backup, and data from other versions.
 
 use std::fs;
-use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -149,7 +148,7 @@ fn a_name_that_is_not_utf_8_is_refused_rather_than_changed() {
 
 /// With 64 MB of memory, which its threads' stacks count towards, and 60 s of CPU time.
 #[cfg(target_os = "linux")]
-fn import_under_a_cap(data: &Path, file: &Path) -> String {
+fn import_under_a_cap(data: &std::path::Path, file: &std::path::Path) -> String {
     let cap = ["prlimit", "--data=64000000", "--cpu=60"];
     let output = wrapped(&cap, data, &["import", file.to_str().unwrap()]).output().unwrap();
     String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
@@ -192,7 +191,7 @@ fn an_export_need_not_fit_in_memory() {
 fn an_empty_data_variable_counts_as_unset() {
     let home = scratch();
     let file = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1/small.jsonl");
-    let mut import = four(Path::new(""), &["import", file]);
+    let mut import = four(std::path::Path::new(""), &["import", file]);
     assert!(import.env("XDG_DATA_HOME", home.path()).current_dir(&home).output().unwrap().status.success());
     assert!(home.path().join("four-in-a-row/host/backup.jsonl").exists());
 }
