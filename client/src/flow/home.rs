@@ -123,7 +123,10 @@ fn as_whom(app: &App<'_>, game: String, name: &Name) -> String {
     if *name == app.my_name() { game } else { format!("{game} (as {name})") }
 }
 
-async fn follow(app: &mut App<'_>, choice: Choice) -> Result<()> {
+async fn follow(app: &mut App<'_>, mut choice: Choice) -> Result<()> {
+    if matches!(choice, Choice::AllGames) {
+        choice = choose_game(app).await?.unwrap_or(choice);
+    }
     if matches!(choice, Choice::Host | Choice::Join | Choice::Watch) {
         app.options.table.clone_from(&app.settings.table);
     }
@@ -139,7 +142,8 @@ async fn follow(app: &mut App<'_>, choice: Choice) -> Result<()> {
         }
         Choice::Repeat(Activity::Computer) => solo::play_computer(app, None, None).await,
         Choice::Repeat(Activity::Local) => solo::play_here(app, None).await,
-        Choice::AllGames => choose_game(app).await,
+        // The player came back without choosing one.
+        Choice::AllGames => Ok(()),
         Choice::Here => choose_players(app).await,
         Choice::Practice => practice::practise(app).await,
         Choice::Study => study_loop::review(app, Round::of_moves(Moves::default())).await,
@@ -153,13 +157,10 @@ async fn follow(app: &mut App<'_>, choice: Choice) -> Result<()> {
     }
 }
 
-async fn choose_game(app: &mut App<'_>) -> Result<()> {
+async fn choose_game(app: &mut App<'_>) -> Result<Option<Choice>> {
     let (rows, mut choices): (Vec<Row>, Vec<Choice>) = resumable(app).into_iter().unzip();
     let rows = rows.into_iter().map(|row| Row::new(row.detail, "")).collect();
-    match app.console.choose(&mut Dialog::menu("Resume", rows)).await? {
-        Some(row) => Box::pin(follow(app, choices.swap_remove(row))).await,
-        None => Ok(()),
-    }
+    Ok(app.console.choose(&mut Dialog::menu("Resume", rows)).await?.map(|row| choices.swap_remove(row)))
 }
 
 async fn choose_players(app: &mut App<'_>) -> Result<()> {

@@ -80,7 +80,8 @@ pub async fn run(start: Start, options: Options, backend: &dyn Backend) -> Resul
     let mut console = Console::new(options.plain || settings.plain);
     console.apply(&settings);
     let mut app = App { console, backend, options, saved: &saved, settings, has_home, remark: None };
-    let outcome = app.open(start).await;
+    // It holds the state of every screen, and the main thread's stack is small on Windows.
+    let outcome = Box::pin(app.open(start)).await;
     let unsaid = app.saved.last_warnings();
     drop(app);
     for warning in unsaid {
