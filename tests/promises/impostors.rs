@@ -1,10 +1,8 @@
-//! A secret goes to no impostor, also where the folder has never seen that host's key on the network.
+//! Nobody can pose as a host or an opponent, also where the folder is from before keys and passes.
 
 use std::fs;
-use std::path::Path;
 
-use four_protocol::{Fingerprint, Pass, Sign, digest_of};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::builds::today;
 use crate::support::*;
@@ -13,10 +11,10 @@ const HOST: &str = "054fc2d2cbfade08";
 const GAME: &str = "a3625deabf8148ba";
 const SECRET: &str = "1e0f609229a1d637b297ad0a9b2b5144";
 
-/// Bob's folder of format 2. He last played Ann at `last_address`, and his terminal also looks at `mock`.
-fn old_folder(last_address: &str, mock: &Mock) -> tempfile::TempDir {
+/// Bob's folder of format 2. He last played Ann at `last_address`, and his terminal also looks at `nearby`.
+fn old_folder(last_address: &str, nearby: &str) -> tempfile::TempDir {
     let settings = json!({
-        "name": "Bob", "hosting": {"ip": "127.0.0.1", "port": 0}, "last_address": mock.address,
+        "name": "Bob", "hosting": {"ip": "127.0.0.1", "port": 0}, "last_address": nearby,
         "recent": [{"kind": "join", "address": last_address, "host": HOST, "name": "Bob", "opponent": "Ann"}],
     });
     let game = json!({"host": HOST, "played_at": 9, "state": {
@@ -36,37 +34,55 @@ fn old_folder(last_address: &str, mock: &Mock) -> tempfile::TempDir {
     data
 }
 
-/// With the sign that a former watcher can work out from the game's id.
-fn forged_hello(mock: &Mock) -> Value {
-    let mut hello = Mock::hello(HOST);
-    let mut key = String::new();
-    mock.told_during(&hello, || key = Wire::connect_tls(&mock.address).socket.get_ref().key());
-    let key: Fingerprint = serde_json::from_value(key.into()).unwrap();
-    let [high, low] = [1, 2].map(|half| u128::from(digest_of(&format!("pass {half} {GAME}"))));
-    hello["signs"] = json!([Sign { digest: Pass((high << 64 | low).to_be_bytes()).digest_at(key), yields: false }]);
-    hello
-}
-
-/// Whether Bob's secret reaches the mock by the time that Resume has said `outcome`.
-fn resume_tells_the_secret(data: &Path, mock: &Mock, outcome: &str) -> bool {
-    let resume = || drop(today().lines(data, &[]).say("resume").hears(outcome));
-    mock.told_during(&forged_hello(mock), resume).iter().any(|message| message.contains(SECRET))
+/// Whether the mock is sent a `join` by the time that `visit` has ended.
+fn is_joined(mock: &Mock, visit: impl FnOnce()) -> bool {
+    mock.told_during(&Mock::hello(HOST), visit).iter().any(|message| message.contains(SECRET))
 }
 
 #[test]
-fn a_forged_sign_at_another_address_gets_no_secret_from_before_keys() {
+fn whoever_states_the_last_hosts_id_at_another_address_gets_nothing() {
     let mock = Mock::new();
-    let data = old_folder(&free_address(), &mock);
-    assert!(!resume_tells_the_secret(data.path(), &mock, "could not join"));
+    let data = old_folder(&free_address(), &mock.address);
+    assert!(!is_joined(&mock, || {
+        let mut bob = today().lines(data.path(), &[]);
+        bob.say("resume").hears("seems to be back");
+        bob.say("resume").hears("told nothing");
+    }));
 }
 
 #[test]
 fn a_secret_from_before_keys_goes_unasked_to_its_last_address_or_one_that_is_typed() {
     let mock = Mock::new();
-    assert!(resume_tells_the_secret(old_folder(&mock.address, &mock).path(), &mock, "could not join"));
-    let data = old_folder(&free_address(), &mock);
-    let told = mock.told_during(&Mock::hello(HOST), || drop(error_of(data.path(), &["join", &mock.address])));
-    assert_says(&told.concat(), &[SECRET]);
+    let data = old_folder(&mock.address, &mock.address);
+    assert!(is_joined(&mock, || drop(today().lines(data.path(), &[]).say("resume").hears("could not join"))));
+    let data = old_folder(&free_address(), &mock.address);
+    assert!(is_joined(&mock, || drop(error_of(data.path(), &["join", &mock.address]))));
+}
+
+#[test]
+fn a_guest_who_resumes_first_goes_unasked_to_the_last_address_when_the_host_is_back() {
+    let address = free_address();
+    let data = old_folder(&address, &address);
+    let mut bob = today().lines(data.path(), &[]);
+    bob.say("resume").hears("To show Ann the way here");
+    assert!(is_joined(&Mock::at(&address), || drop(bob.hears("could not join"))));
+}
+
+#[test]
+fn a_former_watcher_finds_no_sign_and_no_way_in_at_a_new_host() {
+    let address = free_address();
+    let data = old_folder(&free_address(), &free_address());
+    let settings = data.path().join("client/settings.json");
+    let port = address.rsplit(':').next().unwrap();
+    fs::write(&settings, fs::read_to_string(&settings).unwrap().replace("\"port\":0", &format!("\"port\":{port}")))
+        .unwrap();
+    let mut bob = today().lines(data.path(), &[]);
+    bob.say("resume").hears("To show Ann the way here");
+    let mut watcher = Wire::connect_tls(&address);
+    assert!(watcher.hello["signs"].as_array().is_none_or(Vec::is_empty), "{}", watcher.hello);
+    let resume = json!({"game": GAME, "opponent": "Bob", "yields": true});
+    watcher.send(json!({"type": "join", "protocol": 1, "secret": "7".repeat(32), "name": "Ann", "resume": resume}));
+    assert_eq!(watcher.until("error")["code"], "code_required");
 }
 
 #[test]

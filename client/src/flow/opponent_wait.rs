@@ -25,12 +25,12 @@ impl OpponentWait {
             link.also_look_for(None);
         }
         match session.resume().cloned() {
-            Some(game) if !is_together && let Some(own) = game.pass => {
+            Some(game) if !is_together => {
                 let mut passes = recorder.map(|recorder| recorder.passes_of(game.game)).unwrap_or_default();
-                passes.retain(|&pass| pass != own);
-                passes.insert(0, own);
+                passes.retain(|&pass| Some(pass) != game.pass);
+                passes.splice(..0, game.pass);
                 link.look_for(passes, &self.known_addresses);
-                if session.is_connected() && !session.is_asking() {
+                if game.pass.is_some() && session.is_connected() && !session.is_asking() {
                     self.give_host_a_pass(session, game);
                 }
             }
@@ -58,6 +58,10 @@ pub fn move_to_opponent(session: &Session, saved: &Saved) -> Option<Exit> {
     if place.is_here || !place.is_better || !session.is_resuming() {
         return None;
     }
-    let is_trusted = saved.pin_of(&place.host).ok()?.is_none_or(|pin| pin.fits(place.key, &place.address));
+    let is_trusted = match saved.pin_of(&place.host).ok()? {
+        Some(pin) => pin.fits(place.key, &place.address),
+        // Only the opponent could have made that sign.
+        None => place.pass.is_some(),
+    };
     is_trusted.then_some(Exit::JoinOpponent(Box::new(place.clone()), session.resume()?.clone()))
 }

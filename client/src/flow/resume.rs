@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::Result;
-use four_protocol::{Destination, Fingerprint, HostId, Name, Pass, Resume, Watching};
+use four_protocol::{Destination, HostId, Name, Pass, Resume, Watching};
 use tokio::time::timeout;
 
 use super::seat::{Remote, Seated};
@@ -12,7 +12,7 @@ use super::{App, game_loop, seat};
 use crate::backend::HostOptions;
 use crate::console::Quit;
 use crate::full_screen::Dialog;
-use crate::link::{Address, Distrust, Found, Search, probe};
+use crate::link::{Address, Distrust, Found, LastHost, Search, probe};
 use crate::saved::{Activity, KeptGame, Pin, Settings};
 use crate::session::Exit;
 use crate::text::sentence;
@@ -79,7 +79,10 @@ pub async fn resume(app: &mut App<'_>, name: Name, game: KeptGame) -> Result<()>
             visit_with(app, game.resume(true), Remote { code, ..Remote::from(&found) }, awaited_with).await?
         }
         None if is_own => host_for(app, game.resume(true), !game.place.private).await?,
-        None => host_instead_of(app, app.saved.pinned_key(&game.place.host)?, game.resume(true)).await?,
+        None => {
+            let last = LastHost { id: game.place.host.clone(), key: app.saved.pinned_key(&game.place.host)? };
+            host_instead_of(app, last, game.resume(true)).await?
+        }
     };
     play_on(app, seated).await
 }
@@ -87,7 +90,7 @@ pub async fn resume(app: &mut App<'_>, name: Name, game: KeptGame) -> Result<()>
 /// Plays at one host after another, until the player leaves.
 pub async fn play_on<'a>(app: &mut App<'a>, mut seated: Option<Seated<'a>>) -> Result<()> {
     while let Some(here) = seated {
-        let key = here.connection.key;
+        let last = LastHost { id: here.connection.hello.host.clone(), key: here.connection.key };
         let exit = game_loop::play(app, here).await?;
         // It was the key of the first host.
         app.options.key = None;
@@ -96,7 +99,7 @@ pub async fn play_on<'a>(app: &mut App<'a>, mut seated: Option<Seated<'a>>) -> R
                 let remote = Remote { address: place.address, key: Some(place.key), code: None };
                 visit_with(app, Resume { yields: true, ..game }, remote, place.pass).await?
             }
-            Exit::HostHere(game) => host_instead_of(app, key, Resume { yields: true, ..game }).await?,
+            Exit::HostHere(game) => host_instead_of(app, last, Resume { yields: true, ..game }).await?,
             Exit::Home | Exit::Quit => None,
         };
     }
@@ -131,9 +134,9 @@ async fn visit_with<'a>(
     }
 }
 
-/// The game goes back to the host with that key, if it returns while the player is alone.
-async fn host_instead_of<'a>(app: &mut App<'a>, key: Option<Fingerprint>, game: Resume) -> Result<Option<Seated<'a>>> {
-    Ok(host_for(app, game, false).await?.map(|seated| Seated { instead_of: key, ..seated }))
+/// The game goes back to its `last` host, if that returns while the player is alone.
+async fn host_instead_of<'a>(app: &mut App<'a>, last: LastHost, game: Resume) -> Result<Option<Seated<'a>>> {
+    Ok(host_for(app, game, false).await?.map(|seated| Seated { instead_of: Some(last), ..seated }))
 }
 
 /// Unless `as_before`, the host lets in only the opponent and whoever is invited.

@@ -11,7 +11,7 @@ use super::recorder::Recorder;
 use crate::backend::{HostOptions, LocalHost};
 use crate::console::Console;
 use crate::full_screen::{Dialog, Row};
-use crate::link::{Address, Connection, Found, Greeting, Route};
+use crate::link::{Address, Connection, Found, Greeting, LastHost, Route};
 use crate::saved::{Identity, Pick, Pin, Purpose};
 use crate::text::list;
 
@@ -58,8 +58,7 @@ pub struct Seated<'a> {
     /// `None` in a practice, of which nothing is saved.
     pub recorder: Option<Recorder<'a>>,
     pub identity: Option<Identity>,
-    /// The key of the game's last host, if the player is here only because that was not found.
-    pub instead_of: Option<Fingerprint>,
+    pub instead_of: Option<LastHost>,
 }
 
 pub fn start_host(app: &App<'_>, flags: &HostOptions, only_for: Option<GameId>) -> Result<Arc<dyn LocalHost>> {

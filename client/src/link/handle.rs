@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use four_protocol::{Envelope, Fingerprint, Join, Pass, Request};
+use four_protocol::{Envelope, Join, Pass, Request};
 use tokio::sync::{Notify, mpsc, watch};
 use tokio::task::JoinHandle;
 
@@ -11,7 +11,7 @@ use super::address::Address;
 use super::connection::{Connection, Loss};
 use super::discovery::Search;
 use super::greeting::Route;
-use super::opponent_search::{Here, OpponentSearch};
+use super::opponent_search::{Here, LastHost, OpponentSearch};
 use super::reconnect::{LinkEvent, Reconnector, Signal};
 
 /// A host that floods us is slowed down rather than queued.
@@ -64,7 +64,9 @@ impl Link {
     /// Looks for the opponent at the `nearby` addresses and on the host's LAN. The player's own sign is made from the
     /// first of `passes`.
     pub fn look_for(&mut self, passes: Vec<Pass>, nearby: &[Address]) {
-        if self.search.as_ref().is_none_or(|search| search.passes != passes) {
+        if passes.is_empty() && self.here.instead_of.is_none() {
+            self.stop_looking();
+        } else if self.search.as_ref().is_none_or(|search| search.passes != passes) {
             let start = if self.is_on_the_lan { Search::start } else { Search::only };
             self.search = Some(OpponentSearch::new(passes, start(nearby.to_vec())));
         }
@@ -74,8 +76,8 @@ impl Link {
         self.search = None;
     }
 
-    /// While it looks for the opponent, it also reports the host with this key.
-    pub fn also_look_for(&mut self, last_host: Option<Fingerprint>) {
+    /// While it looks for the opponent, it also reports this host.
+    pub fn also_look_for(&mut self, last_host: Option<LastHost>) {
         self.here.instead_of = last_host;
     }
 
@@ -108,7 +110,7 @@ impl Link {
         match signal {
             Some(Signal::Rejoined { requests, address, run }) => {
                 self.requests = requests;
-                self.here = Here { address, run, ..self.here };
+                (self.here.address, self.here.run) = (address, run);
                 LinkEvent::Rejoined
             }
             Some(Signal::Event(event @ LinkEvent::Reply(_))) => {

@@ -13,8 +13,8 @@ pub struct MeetingPlace {
     pub key: Fingerprint,
     /// The opponent waits at another table of the player's own host, with an older pass.
     pub is_here: bool,
-    /// The one that the opponent waits with. Without it, this is the game's last host: an opponent in a browser would
-    /// be there, and shows no sign.
+    /// The one that the opponent waits with. Without it, this may be the game's last host: an opponent without a pass
+    /// would be there, and shows no sign.
     pub pass: Option<Pass>,
     /// The opponent will not come here by themselves. Of two who would both yield, exactly one sees this.
     pub is_better: bool,
@@ -26,8 +26,21 @@ pub struct Here {
     pub address: Option<Address>,
     pub key: Option<Fingerprint>,
     pub run: u32,
-    /// The key of the game's last host, if the player is here only because that was not found.
-    pub instead_of: Option<Fingerprint>,
+    pub instead_of: Option<LastHost>,
+}
+
+/// The game's last host, where the player is at another only because that was not found.
+#[derive(Clone)]
+pub struct LastHost {
+    pub id: HostId,
+    /// `None` if it had no key then. Anyone could state its id, so its pin decides whether the player is asked.
+    pub key: Option<Fingerprint>,
+}
+
+impl LastHost {
+    fn may_be(&self, found: &Found) -> bool {
+        found.hello.host == self.id && (self.key.is_none() || found.key == self.key)
+    }
 }
 
 pub struct OpponentSearch {
@@ -67,7 +80,7 @@ fn best_place_among(hosts: &[Found], passes: &[Pass], here: &Here) -> Option<Mee
             Some((pass, _)) if passes.first() != Some(&pass) => true,
             // Of two who both yield, the one at the lower key stays. Twins have one key, and differ in their run.
             Some((_, sign)) => !sign.yields || (found.key, found.hello.run) < (here.key, here.run),
-            None if !is_here && here.instead_of == Some(key) => true,
+            None if !is_here && here.instead_of.as_ref().is_some_and(|last| last.may_be(found)) => true,
             None => return None,
         };
         let (address, host) = (found.address.clone(), found.hello.host.clone());
@@ -109,10 +122,12 @@ mod tests {
     fn the_last_host_is_gone_to_when_it_is_back_unless_the_opponent_is_elsewhere() {
         let (mut last, _) = waiting_at(3, 5, false);
         last.hello.signs.clear();
-        let here = Here { instead_of: last.key, ..waiting_at(1, 9, true).1 };
+        let instead_of = Some(LastHost { id: last.hello.host.clone(), key: last.key });
+        let here = Here { instead_of, ..waiting_at(1, 9, true).1 };
         let found_among =
             |hosts: &[Found]| best_place_among(hosts, &[PASS], &here).map(|place| (place.key.0[0], place.is_better));
         assert_eq!(found_among(std::slice::from_ref(&last)), Some((3, true)));
+        assert_eq!(found_among(&[Found { key: Some(Fingerprint([4; 32])), ..last.clone() }]), None);
         assert_eq!(found_among(&[last, waiting_at(2, 7, true).0]), Some((2, false)));
     }
 

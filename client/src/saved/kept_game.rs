@@ -17,9 +17,6 @@ pub struct KeptGame {
     /// The newest first. A device of the opponent's that missed the last meetings still shows one of these.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     older_passes: Vec<Pass>,
-    /// For a game from before passes. Others may know it, so it is forgotten as soon as a host makes a real one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) stand_in_pass: Option<Pass>,
     /// When both players were last at it, in milliseconds since 1970; 0 if this device has not seen that.
     pub met_at_ms: u64,
     /// The two went on with another copy, so this one is offered only by hand.
@@ -134,15 +131,7 @@ impl From<CarriedGame> for PlayRecord {
 
 impl KeptGame {
     pub fn new(game: CarriedGame, place: LastPlace, met_at_ms: u64) -> Self {
-        Self {
-            place,
-            pass: None,
-            older_passes: Vec::new(),
-            stand_in_pass: None,
-            met_at_ms,
-            is_set_aside: false,
-            play: game.into(),
-        }
+        Self { place, pass: None, older_passes: Vec::new(), met_at_ms, is_set_aside: false, play: game.into() }
     }
 
     pub fn carried(&self) -> CarriedGame {
@@ -197,20 +186,19 @@ impl KeptGame {
     }
 
     pub fn pass(&self) -> Option<Pass> {
-        self.pass.or(self.stand_in_pass)
+        self.pass
     }
 
     /// The newest first.
     pub fn passes(&self) -> Vec<Pass> {
-        self.pass().into_iter().chain(self.older_passes.iter().copied()).collect()
+        self.pass.into_iter().chain(self.older_passes.iter().copied()).collect()
     }
 
     /// Makes `new` the newest pass.
     pub fn add_pass(&mut self, new: Pass) {
-        if self.pass() == Some(new) {
+        if self.pass == Some(new) {
             return;
         }
-        self.stand_in_pass = None;
         self.older_passes.retain(|&older| older != new);
         self.older_passes.splice(..0, self.pass.replace(new));
         self.older_passes.truncate(OLDER_PASSES_KEPT);
@@ -224,7 +212,7 @@ impl KeptGame {
     /// What a `join` asks for to get to this game.
     pub fn resume(&self, yields: bool) -> Resume {
         let opponent = self.opponent().clone();
-        Resume { game: self.id(), opponent, opponent_id: self.opponent_id(), pass: self.pass(), yields }
+        Resume { game: self.id(), opponent, opponent_id: self.opponent_id(), pass: self.pass, yields }
     }
 
     /// Such as "Bob, 3 to 1, your turn". One's own wins come first.

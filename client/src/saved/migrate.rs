@@ -9,8 +9,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use four_protocol::{
-    CarriedGame, Cell, GameId, HostId, Moves, Name, Pass, PersonId, Player, Reason, ResultId, RoundResult, Trail,
-    digest_of,
+    CarriedGame, Cell, GameId, HostId, Moves, Name, PersonId, Player, Reason, ResultId, RoundResult, Trail, digest_of,
 };
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -197,12 +196,6 @@ fn result_id(game: GameId, round: u64) -> ResultId {
     ResultId(digest_of(&format!("{game} {round}")))
 }
 
-/// The opponent works out the same one, and so could anyone who has watched the game.
-fn pass_of(game: GameId) -> Pass {
-    let [high, low] = [1, 2].map(|half| u128::from(digest_of(&format!("pass {half} {game}"))));
-    Pass((high << 64 | low).to_be_bytes())
-}
-
 impl Converted {
     fn read(saved: &Saved) -> Result<Self> {
         let settings = read_text(&saved.path.join("settings.json"))?;
@@ -303,8 +296,8 @@ impl Converted {
         let hosted = self.secrets.iter().any(|(own, at, old)| own.key == key && *at == host && old.record.hosts);
         let address = if hosted { None } else { self.last_address_of(&host) };
         let place = LastPlace { host, address, table: state.table, private: false, code: None };
-        let mut copy = KeptGame::new(game, place, played_at.saturating_mul(1000));
-        copy.stand_in_pass = Some(pass_of(id));
+        // It gets no pass. All that both players hold of it was shown to its watchers too.
+        let copy = KeptGame::new(game, place, played_at.saturating_mul(1000));
         self.changes.push((key, Change::Game(copy.into())));
     }
 

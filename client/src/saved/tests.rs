@@ -269,16 +269,16 @@ fn assert_is_whole(data: &Path) {
     assert_eq!(history.head_to_head(), ["Ann 1, Bob 0, 0 draws"]);
     assert_eq!(history.rounds[0].id, ResultId(digest_of("0000000000000007 1")));
     let [(who, game)] = &saved.games()[..] else { panic!("expected one game") };
-    assert_eq!((&**who, &*game.row(), game.pass().is_some()), ("Ann", "Bob, 1 to 0, your turn", true));
+    assert_eq!((&**who, &*game.row(), game.pass()), ("Ann", "Bob, 1 to 0, your turn", None));
     assert_eq!((history.warning, saved.take_warnings()), (None, Vec::new()));
 }
 
 #[test]
-fn the_pass_that_a_watcher_could_work_out_goes_with_the_first_real_one() {
+fn a_game_keeps_each_of_its_passes_once_and_the_newest_first() {
     let data = old_folder(&[]);
     let (_, mut game) = Saved::open(data.path()).unwrap().games().remove(0);
-    let (derived, first, second) = (game.pass().unwrap(), Pass([1; 16]), Pass([2; 16]));
-    for (given, kept) in [(derived, &[derived][..]), (first, &[first]), (second, &[second, first])] {
+    let (first, second) = (Pass([1; 16]), Pass([2; 16]));
+    for (given, kept) in [(first, &[first][..]), (second, &[second, first]), (first, &[first, second])] {
         game.add_pass(given);
         assert_eq!(game.passes(), kept);
     }
