@@ -2,7 +2,7 @@
 
 use four_protocol::{
     Cell, Clock, Column, Event, EventKind, Grid, Join, Lesson, Moment, MomentKind, Moves, Offer, OfferKind, Person,
-    Player, Reason, RequestKind, RoundResult, Row, Seat, State, Status, TimeControl, Tip,
+    Player, Reason, RequestKind, RoundResult, Row, SeatSummary, State, Status, TimeControl, Tip,
 };
 
 use crate::full_screen::GameScreen;
@@ -36,8 +36,8 @@ pub fn state(moves: &str) -> State {
     state
 }
 
-fn seat(name: &str) -> Seat {
-    Seat { name: name.parse().unwrap(), online: true, wins: 0, elsewhere: false, id: None, computer: None }
+fn seat(name: &str) -> SeatSummary {
+    SeatSummary { name: name.parse().unwrap(), online: true, wins: 0, elsewhere: false, id: None, computer: None }
 }
 
 /// Ann has won up the first column.
@@ -67,6 +67,7 @@ pub fn lesson() -> Lesson {
         kind: MomentKind::MissedBlock,
         task: Some("Look for your opponent's three in a row.".into()),
         better: vec![Column::FIRST],
+        is_puzzle: true,
         line: "1".parse().unwrap(),
         cells: won().winning,
         text: "Bob did not block, so Ann can make four.".into(),
@@ -79,6 +80,7 @@ pub fn lesson() -> Lesson {
         kind: MomentKind::Centre,
         task: Some("Find a column that wins.".into()),
         better: Vec::new(),
+        is_puzzle: false,
         line: Moves::default(),
         cells: Vec::new(),
         text: "Ann played at the edge.".into(),

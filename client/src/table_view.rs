@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use four_protocol::limits::CLOCK_PATIENCE;
-use four_protocol::{Column, Hint, Level, OfferKind, Pause, Player, RequestKind, Seat, State, Status, Terms, Whose};
+use four_protocol::{
+    Column, Hint, Level, OfferKind, Pause, Player, RequestKind, SeatSummary, State, Status, Terms, Whose,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -85,7 +87,7 @@ impl TableView {
         self.state.table != four_protocol::Name::no_table()
     }
 
-    pub fn opponent(&self) -> Option<&Seat> {
+    pub fn opponent(&self) -> Option<&SeatSummary> {
         self.state.seat(self.state.you?.other())
     }
 

@@ -159,6 +159,8 @@ pub struct Moment {
     pub task: Option<Text>,
     /// Every column that would have done the job. Empty for a move that was well played.
     pub better: Vec<Column>,
+    /// The position before the move makes a fair puzzle: the reason shows on the board, and most columns are wrong.
+    pub is_puzzle: bool,
     /// The columns that follow the move and show what it leads to: at most seven, and none where that is far off.
     pub line: Moves,
     /// The cells that `text` speaks of.

@@ -36,7 +36,7 @@ pub use refusal::{ErrorCode, Refusal};
 pub use reply::{Hello, Reply, TableSummary};
 pub use request::{Envelope, Reaction, Request, RequestKind};
 pub use result::{Bookmark, FinishedRound, Reason, RoundResult};
-pub use state::{Seat, State, Status, Suggestion, SuggestionKind, Watching};
+pub use state::{SeatSummary, State, Status, Suggestion, SuggestionKind, Watching};
 pub use terms::{BestOf, Clock, Match, Pause, Terms, TimeControl};
 pub use text::{BadName, HostId, Name, Secret, Text, is_numbered_table};
 pub use text_lines::{LineFlaw, TextLine, TextLines};

@@ -9,7 +9,7 @@ use crate::pass::Sign;
 use crate::refusal::Refusal;
 use crate::request::Reaction;
 use crate::result::{Bookmark, FinishedRound};
-use crate::state::{Seat, State, Status};
+use crate::state::{SeatSummary, State, Status};
 use crate::text::{HostId, Name, Text};
 
 /// A message from a host.
@@ -112,7 +112,7 @@ pub struct Hello {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TableSummary {
     pub name: Name,
-    pub players: [Option<Seat>; 2],
+    pub players: [Option<SeatSummary>; 2],
     pub watchers: u32,
     /// The secret given with `list` has a seat here.
     pub yours: bool,

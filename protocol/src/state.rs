@@ -33,7 +33,7 @@ pub struct State {
     /// Every disc of every completed line.
     pub winning: Vec<Cell>,
     /// Player 1, then Player 2; null for a free seat.
-    pub players: [Option<Seat>; 2],
+    pub players: [Option<SeatSummary>; 2],
     pub draws: u64,
     pub total_moves: u64,
     /// This round's recorded result, which an undo leaves standing.
@@ -143,7 +143,7 @@ impl State {
         // A result with moves of its own was undone, so the round goes on.
         let result = if game.result_moves.is_none() { game.result } else { None };
         let winner = result.and_then(|result| result.winner);
-        let seat = |side: usize| Seat {
+        let seat = |side: usize| SeatSummary {
             name: game.names[side].clone(),
             online: true,
             wins: game.wins[side],
@@ -175,7 +175,7 @@ impl State {
         }
     }
 
-    pub fn seat(&self, player: Player) -> Option<&Seat> {
+    pub fn seat(&self, player: Player) -> Option<&SeatSummary> {
         self.players[player.index()].as_ref()
     }
 
@@ -257,7 +257,7 @@ pub enum Status {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Seat {
+pub struct SeatSummary {
     pub name: Name,
     pub online: bool,
     pub wins: u64,

@@ -4,7 +4,7 @@
  * @typedef {{column: number, row: number}} Cell
  * @typedef {number | "auto"} Level
  * @typedef {{name: string, online: boolean, wins: number, elsewhere?: boolean, id?: string,
- *   computer?: {level: Level}}} Seat
+ *   computer?: {level: Level}}} SeatSummary
  * @typedef {{name: string, seat: number | null, you: boolean}} Person
  * @typedef {[sitting: number, count: number]} Step
  * @typedef {{winner: number | null, reason: "line" | "full" | "resigned" | "time", id: string, finishes: number,
@@ -17,7 +17,7 @@
  * @typedef {"waiting" | "playing" | "won" | "drawn"} Status
  * @typedef {{code: string, message: string}} Refusal
  * @typedef {{host: string, private: boolean}} Hello
- * @typedef {{name: string, players: (Seat | null)[], watchers: number, yours: boolean, status: Status,
+ * @typedef {{name: string, players: (SeatSummary | null)[], watchers: number, yours: boolean, status: Status,
  *   draws: number}} Table
  *
  * @typedef {{seconds: number, increment: number}} TimeControl
@@ -63,7 +63,7 @@
  * @typedef {"by_choice" | "table_full" | "may_have_seat" | "nobody_plays"} Watching
  *
  * @typedef {{table: string, rev: number, you: number | null, round: number, moves: string, status: Status,
- *   turn: number | null, winner: number | null, winning: Cell[], players: (Seat | null)[], draws: number,
+ *   turn: number | null, winner: number | null, winning: Cell[], players: (SeatSummary | null)[], draws: number,
  *   total_moves: number, result: Result | null, offer: Offer | null, asker?: Person,
  *   watchers: number, watching?: Watching, hints: boolean, can: string[],
  *   events: TableEvent[], suggestions?: Suggestion[], run: number, game: string, match: Match | null,
@@ -74,8 +74,8 @@
  *   cells: Cell[]}} Hint
  * @typedef {{moves: string, hint: Hint | null, winning: Cell[]}} Analysis
  * @typedef {"centre" | "block" | "double_threat" | "landing_space" | "diagonal"} Tip
- * @typedef {{move: number, by: number, kind: string, task: string | null, better: number[], line: string, cells: Cell[],
- *   text: string, tip: Tip | null, four: Cell[]}} Moment
+ * @typedef {{move: number, by: number, kind: string, task: string | null, better: number[], is_puzzle: boolean,
+ *   line: string, cells: Cell[], text: string, tip: Tip | null, four: Cell[]}} Moment
  * @typedef {{moves: string, key: number | null, moments: Moment[], leading: number, summary: string,
  *   leaders: (number | null)[]}} Lesson
  * @typedef {{moves: string, task: string, tip: Tip | null}} Puzzle

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use four_protocol::{Player, Seat, State};
+use four_protocol::{Player, SeatSummary, State};
 use ratatui::layout::{Position, Rect};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
@@ -106,7 +106,7 @@ fn draw_player(canvas: &mut Canvas, area: Rect, session: &Session, view: &TableV
 }
 
 /// The two parts of a name such as "Computer (Club)".
-pub fn computer_and_level(seat: &Seat) -> Option<(&str, &str)> {
+pub fn computer_and_level(seat: &SeatSummary) -> Option<(&str, &str)> {
     seat.computer.and(seat.name.strip_suffix(')')?.split_once(" ("))
 }
 

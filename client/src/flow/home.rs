@@ -15,11 +15,16 @@ use crate::text::{count, sentence};
 const GAMES_LISTED: usize = 4;
 
 #[derive(Clone)]
-enum Choice {
-    /// A game, and who of this folder's people plays it.
-    Resume(Name, Box<KeptGame>),
+enum Resumable {
+    /// With the one of this folder's people who plays it.
+    Game(Name, Box<KeptGame>),
     /// What the player did last, where no copy of a game came of it.
-    Repeat(Activity),
+    Activity(Activity),
+}
+
+#[derive(Clone)]
+enum Choice {
+    Resume(Resumable),
     AllGames,
     Host,
     Join,
@@ -60,7 +65,11 @@ pub async fn show(app: &mut App<'_>) -> Result<()> {
 fn choices(app: &App<'_>) -> Vec<(Row, Choice)> {
     let item = |key, label: &str, detail: &str, choice| (Row::new(label, detail).with_key(key), choice);
     let hosting = if app.settings.hosting.private { "friends join with a code" } else { "friends nearby can join" };
-    let mut items = resumable(app);
+    let resume_row = |(place, (detail, game))| {
+        let label = if place == 0 { "Resume" } else { "Also resume" };
+        (Row { key: ['r', 'a'].get(place).copied(), ..Row::new(label, detail) }, Choice::Resume(game))
+    };
+    let mut items: Vec<(Row, Choice)> = resumable(app).into_iter().enumerate().map(resume_row).collect();
     if items.len() > GAMES_LISTED {
         let all = count(items.len() as u64, "game");
         items.truncate(GAMES_LISTED - 1);
@@ -81,13 +90,13 @@ fn choices(app: &App<'_>) -> Vec<(Row, Choice)> {
     items
 }
 
-/// A row for each game that no other terminal is playing, the latest first.
-fn resumable(app: &App<'_>) -> Vec<(Row, Choice)> {
+/// Each game that no other terminal is playing, with its description, the latest first.
+fn resumable(app: &App<'_>) -> Vec<(String, Resumable)> {
     let games = app.saved.games();
     let mut unlisted = Vec::new();
     for (name, game) in &games {
         if !app.saved.is_playing(&game.place.host, name) {
-            unlisted.push((as_whom(app, game.row(), name), Choice::Resume(name.clone(), game.clone().into())));
+            unlisted.push((as_whom(app, game.row(), name), Resumable::Game(name.clone(), game.clone().into())));
         }
     }
     let mut items = Vec::new();
@@ -110,40 +119,23 @@ fn resumable(app: &App<'_>) -> Vec<(Row, Choice)> {
                 }
             }
         };
-        items.push((detail, Choice::Repeat(activity.clone())));
+        items.push((detail, Resumable::Activity(activity.clone())));
     }
-    let row = |(place, (detail, choice))| {
-        let label = if place == 0 { "Resume" } else { "Also resume" };
-        (Row { key: ['r', 'a'].get(place).copied(), ..Row::new(label, detail) }, choice)
-    };
-    items.into_iter().chain(unlisted).enumerate().map(row).collect()
+    items.append(&mut unlisted);
+    items
 }
 
 fn as_whom(app: &App<'_>, game: String, name: &Name) -> String {
     if *name == app.my_name() { game } else { format!("{game} (as {name})") }
 }
 
-async fn follow(app: &mut App<'_>, mut choice: Choice) -> Result<()> {
-    if matches!(choice, Choice::AllGames) {
-        choice = choose_game(app).await?.unwrap_or(choice);
-    }
+async fn follow(app: &mut App<'_>, choice: Choice) -> Result<()> {
     if matches!(choice, Choice::Host | Choice::Join | Choice::Watch) {
         app.options.table.clone_from(&app.settings.table);
     }
     match choice {
-        Choice::Resume(name, game) => resume::resume(app, name, *game).await,
-        Choice::Repeat(Activity::Host { options, name, .. }) => {
-            app.options.name = Some(name);
-            host_or_join::host(app, options).await
-        }
-        Choice::Repeat(Activity::Join { address, name, .. }) => {
-            app.options.name = Some(name);
-            host_or_join::join(app, Some(address.parse()?), false).await
-        }
-        Choice::Repeat(Activity::Computer) => solo::play_computer(app, None, None).await,
-        Choice::Repeat(Activity::Local) => solo::play_here(app, None).await,
-        // The player came back without choosing one.
-        Choice::AllGames => Ok(()),
+        Choice::Resume(game) => go_on_with(app, game).await,
+        Choice::AllGames => choose_game(app).await,
         Choice::Here => choose_players(app).await,
         Choice::Practice => practice::practise(app).await,
         Choice::Study => study_loop::review(app, Round::of_moves(Moves::default())).await,
@@ -157,10 +149,29 @@ async fn follow(app: &mut App<'_>, mut choice: Choice) -> Result<()> {
     }
 }
 
-async fn choose_game(app: &mut App<'_>) -> Result<Option<Choice>> {
-    let (rows, mut choices): (Vec<Row>, Vec<Choice>) = resumable(app).into_iter().unzip();
-    let rows = rows.into_iter().map(|row| Row::new(row.detail, "")).collect();
-    Ok(app.console.choose(&mut Dialog::menu("Resume", rows)).await?.map(|row| choices.swap_remove(row)))
+async fn go_on_with(app: &mut App<'_>, game: Resumable) -> Result<()> {
+    match game {
+        Resumable::Game(name, game) => resume::resume(app, name, *game).await,
+        Resumable::Activity(Activity::Host { options, name, .. }) => {
+            app.options.name = Some(name);
+            host_or_join::host(app, options).await
+        }
+        Resumable::Activity(Activity::Join { address, name, .. }) => {
+            app.options.name = Some(name);
+            host_or_join::join(app, Some(address.parse()?), false).await
+        }
+        Resumable::Activity(Activity::Computer) => solo::play_computer(app, None, None).await,
+        Resumable::Activity(Activity::Local) => solo::play_here(app, None).await,
+    }
+}
+
+async fn choose_game(app: &mut App<'_>) -> Result<()> {
+    let mut games = resumable(app);
+    let rows = games.iter().map(|(description, _)| Row::new(description, "")).collect();
+    match app.console.choose(&mut Dialog::menu("Resume", rows)).await? {
+        Some(row) => go_on_with(app, games.swap_remove(row).1).await,
+        None => Ok(()),
+    }
 }
 
 async fn choose_players(app: &mut App<'_>) -> Result<()> {

@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 use four_engine::Question;
-use four_protocol::{Lesson, MomentKind, Moves, Name, PersonId, Player, Puzzle, Reply};
-use four_rules::{Board, bits};
+use four_protocol::{Lesson, Moves, Name, PersonId, Player, Puzzle, Reply};
 
 use super::coach::Coach;
 use super::solo::KEYBOARD_TABLE;
@@ -16,8 +15,6 @@ use crate::text::coach;
 const PUZZLES_IN_A_SET: usize = 10;
 /// One puzzle in so many comes from the learner's own rounds, while those last.
 const OWN_EVERY: usize = 3;
-/// Mistakes that no line on the board shows.
-const FAR_OFF: [MomentKind; 2] = [MomentKind::Centre, MomentKind::Deep];
 
 struct Practice {
     name: Name,
@@ -140,14 +137,8 @@ impl Practice {
     }
 }
 
-/// The first mistake of `side` that can be seen on the board, and where most columns are wrong.
 fn puzzle_for(lesson: &Lesson, side: Player) -> Option<Puzzle> {
-    let mut visible = lesson.moments.iter().filter(|moment| moment.by == side && !FAR_OFF.contains(&moment.kind));
-    visible.find_map(|moment| {
-        let board = Board::replay(&lesson.moves[..usize::from(moment.number) - 1]).ok()?;
-        let open_columns = bits::landings(board.occupied()).count_ones() as usize;
-        let (moves, answers) = (board.moves().clone(), moment.better.clone());
-        let puzzle = Puzzle { moves, tip: moment.tip, task: moment.task.clone()?, answers };
-        (2 * puzzle.answers.len() < open_columns).then_some(puzzle)
-    })
+    let moment = lesson.moments.iter().find(|moment| moment.by == side && moment.is_puzzle)?;
+    let moves = lesson.moves.iter().take(usize::from(moment.number) - 1).copied().collect();
+    Some(Puzzle { moves, tip: moment.tip, task: moment.task.clone()?, answers: moment.better.clone() })
 }

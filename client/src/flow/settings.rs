@@ -113,7 +113,7 @@ pub async fn ask_for_missing_name(app: &mut App<'_>) -> Result<()> {
     let prompt = Dialog::prompt("What is your name?", "Your opponents will see it.", "");
     let read = |text: &str| read_name(text)?.context("type a name first");
     let name = app.console.enter(Dialog { is_outermost: true, ..prompt }, read).await?.ok_or(Quit)?;
-    app.saved.rename_profile(&app.settings.player_name(), &name)?;
+    app.saved.rename_player(&app.settings.player_name(), &name)?;
     app.change_settings(|settings| settings.rename_player(Some(name)))
 }
 
@@ -129,9 +129,7 @@ pub async fn edit_name(app: &mut App<'_>) -> Result<()> {
     let text = "Your seats and results stay yours. Empty is your login name.";
     let Some(name) = enter_name(app, "Your name", text, app.settings.name.clone()).await? else { return Ok(()) };
     app.change_settings(|settings| settings.rename_player(name))?;
-    let new = app.settings.player_name();
-    app.saved.rename_profile(&old, &new)?;
-    app.saved.change_progress(|progress| progress.rename(&old, &new)).map(drop)
+    app.saved.rename_player(&old, &app.settings.player_name())
 }
 
 /// `Some(None)` for an empty answer.

@@ -11,7 +11,7 @@ use std::time::Duration;
 use four_protocol::limits::KNOWN_GAMES;
 use four_protocol::{
     CarriedGame, Destination, ErrorCode, EventKind, GameId, HostId, Join, Name, OfferKind, OfferOutcome, Relation,
-    Reply, Request, RequestKind, Seat, State,
+    Reply, Request, RequestKind, SeatSummary, State,
 };
 
 use crate::saved::{Change, KeptGame, LastPlace, Memory, PastRound};
@@ -287,11 +287,11 @@ fn introduce(memory: &Memory, join: &mut Join, first: Option<GameId>) {
     join.known = games.iter().filter_map(|copy| Some((copy.id(), copy.trail().last()?))).take(KNOWN_GAMES).collect();
 }
 
-fn opponent_in(state: &State) -> Option<&Seat> {
+fn opponent_in(state: &State) -> Option<&SeatSummary> {
     state.seat(state.you?.other())
 }
 
-fn is_with(copy: &KeptGame, opponent: &Seat) -> bool {
+fn is_with(copy: &KeptGame, opponent: &SeatSummary) -> bool {
     opponent.id.is_some() && copy.opponent_id() == opponent.id
 }
 

@@ -113,16 +113,16 @@ impl Connection {
 
     /// The last state that came before the host was done with `request`. None need come if it refuses.
     pub async fn state_after(&mut self, request: Request) -> Result<Option<State>, Loss> {
-        self.send(Envelope { request, id: Some(0) }).await?;
-        let deadline = Instant::now() + SILENCE;
         let mut latest = None;
-        loop {
-            match timeout_at(deadline, self.receive()).await.map_err(|_| Loss::Dropped)?? {
-                Reply::State(state) => latest = Some(state),
-                Reply::Done { .. } => return Ok(latest),
-                _ => {}
+        let until_done = |reply| match reply {
+            Reply::State(state) => {
+                latest = Some(state);
+                None
             }
-        }
+            Reply::Done { .. } => Some(latest.take()),
+            _ => None,
+        };
+        self.send_until(Envelope { request, id: Some(0) }, until_done).await
     }
 
     pub(super) async fn list(&mut self) -> Result<Result<Vec<TableSummary>, Refusal>, Loss> {
@@ -144,16 +144,25 @@ impl Connection {
         request: Request,
         answer: impl Fn(Reply) -> Option<T>,
     ) -> Result<Result<T, Refusal>, Loss> {
+        let answer_or_refusal = |reply| match reply {
+            Reply::Error(refusal) => Some(Err(refusal)),
+            reply => answer(reply).map(Ok),
+        };
+        self.send_until(request.into(), answer_or_refusal).await
+    }
+
+    /// Sends `request`, and reads replies until one has an `outcome`.
+    async fn send_until<T>(
+        &mut self,
+        request: Envelope,
+        mut outcome: impl FnMut(Reply) -> Option<T>,
+    ) -> Result<T, Loss> {
         self.send(request).await?;
         let deadline = Instant::now() + SILENCE;
         loop {
-            match timeout_at(deadline, self.receive()).await.map_err(|_| Loss::Dropped)?? {
-                Reply::Error(refusal) => return Ok(Err(refusal)),
-                reply => {
-                    if let Some(answer) = answer(reply) {
-                        return Ok(Ok(answer));
-                    }
-                }
+            let reply = timeout_at(deadline, self.receive()).await.map_err(|_| Loss::Dropped)??;
+            if let Some(outcome) = outcome(reply) {
+                return Ok(outcome);
             }
         }
     }

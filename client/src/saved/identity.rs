@@ -228,7 +228,7 @@ mod tests {
     fn a_new_name_keeps_the_secret() {
         let desk = Desk(tempfile::tempdir().unwrap());
         let secret = desk.take(None, Purpose::Join).secret().clone();
-        Saved::open(desk.0.path()).unwrap().rename_profile(&"ann".parse().unwrap(), &"Zoë".parse().unwrap()).unwrap();
+        Saved::open(desk.0.path()).unwrap().rename_player(&"ann".parse().unwrap(), &"Zoë".parse().unwrap()).unwrap();
         assert_eq!(desk.take(Some("Zoë"), Purpose::Join).secret(), &secret);
     }
 

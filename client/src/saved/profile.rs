@@ -89,8 +89,14 @@ impl Saved {
         Ok(profile)
     }
 
-    /// A person who changes their name keeps all that they have. The name of another profile stays that profile's.
-    pub fn rename_profile(&self, from: &Name, to: &Name) -> Result<()> {
+    /// A person who changes their name keeps all that they have.
+    pub fn rename_player(&self, from: &Name, to: &Name) -> Result<()> {
+        self.rename_profile(from, to)?;
+        self.change_progress(|progress| progress.rename(from, to)).map(drop)
+    }
+
+    /// The name of another profile stays that profile's.
+    fn rename_profile(&self, from: &Name, to: &Name) -> Result<()> {
         let _lock = self.lock()?;
         let profiles = self.profiles();
         let Some(mut profile) = named(&profiles, from, Profile::name).cloned() else { return Ok(()) };

@@ -58,7 +58,7 @@ impl Progress {
     }
 
     /// A name that has a grade already keeps it.
-    pub fn rename(&mut self, from: &Name, to: &Name) {
+    pub(super) fn rename(&mut self, from: &Name, to: &Name) {
         if !self.grades.contains_key(&to.to_lowercase())
             && let Some(grade) = self.grades.remove(&from.to_lowercase())
         {

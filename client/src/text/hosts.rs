@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::net::SocketAddr;
 
-use four_protocol::{GuestSummary, Hello, Name, Seat, State, Status, Suggestion, SuggestionKind, TableSummary};
+use four_protocol::{GuestSummary, Hello, Name, SeatSummary, State, Status, Suggestion, SuggestionKind, TableSummary};
 
 use super::table::absence;
 use super::{count, distinct, list};
@@ -32,7 +32,7 @@ pub fn opponent_waits(opponent: &str, address: &impl Display, how: &str) -> Stri
 }
 
 pub fn last_host_is_back(address: &impl Display, how: &str) -> String {
-    format!("This game's last host is back at {address}. To go there, {how}.")
+    format!("This game's last host seems to be back at {address}. To go there, {how}.")
 }
 
 pub fn may_host_here(how: &str) -> String {
@@ -89,7 +89,8 @@ pub fn company(hello: &Hello, tables: &[TableSummary]) -> String {
 
 /// Who sits there, the score, and how far they are.
 pub fn describe_table(table: &TableSummary) -> String {
-    let placed = |name: &str, seat: &Seat| absence(seat).map_or(name.into(), |absence| format!("{name} ({absence})"));
+    let placed =
+        |name: &str, seat: &SeatSummary| absence(seat).map_or(name.into(), |absence| format!("{name} ({absence})"));
     let mut parts = match &table.players {
         [Some(one), Some(two)] => {
             let [first, second] = distinct([&one.name, &two.name]);

@@ -1,8 +1,8 @@
 //! Sentences about a table as it stands, and about a copy of its game.
 
 use four_protocol::{
-    CarriedGame, Column, Discs, Hint, Level, Name, Offer, OfferKind, Player, Reaction, Reason, Seat, State, Status,
-    Watching, Whose,
+    CarriedGame, Column, Discs, Hint, Level, Name, Offer, OfferKind, Player, Reaction, Reason, SeatSummary, State,
+    Status, Watching, Whose,
 };
 use jiff::{Timestamp, Zoned};
 
@@ -48,7 +48,7 @@ pub fn who(view: &TableView, player: Player) -> String {
 }
 
 /// Where a player is who is not at the table.
-pub fn absence(seat: &Seat) -> Option<&'static str> {
+pub fn absence(seat: &SeatSummary) -> Option<&'static str> {
     match (seat.online, seat.elsewhere) {
         (true, _) => None,
         (false, true) => Some("at another table"),

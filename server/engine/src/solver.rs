@@ -60,21 +60,23 @@ impl<'a> Solver<'a> {
     }
 
     pub fn score(&mut self, position: Position) -> Result<i32, Cancelled> {
-        let mut known = self.known(position);
-        while known.lower < known.upper {
-            // A goal far from a draw is a shallow search, so close in from the outside.
+        // A goal far from a draw is a shallow search, so close in from the outside.
+        self.narrow(position, |known| {
             let middle = (known.lower + known.upper) >> 1;
-            let goal = 1 + if middle <= 0 { middle.min(known.lower / 2) } else { middle.max(known.upper / 2) };
-            known = known.and(Bounds::proven(goal, self.reaches(position, goal)?));
-        }
-        Ok(known.lower)
+            1 + if middle <= 0 { middle.min(known.lower / 2) } else { middle.max(known.upper / 2) }
+        })
     }
 
     /// Steps from `guess`. Where that is near, as the score of another column is, it takes fewer nodes than closing in.
-    fn score_near(&mut self, position: Position, guess: i32) -> Result<i32, Cancelled> {
+    pub fn score_near(&mut self, position: Position, guess: i32) -> Result<i32, Cancelled> {
+        self.narrow(position, |known| guess.clamp(known.lower + 1, known.upper))
+    }
+
+    /// Searches for one goal after another, until the bounds meet.
+    fn narrow(&mut self, position: Position, next_goal: impl Fn(Bounds) -> i32) -> Result<i32, Cancelled> {
         let mut known = self.known(position);
         while known.lower < known.upper {
-            let goal = guess.clamp(known.lower + 1, known.upper);
+            let goal = next_goal(known);
             known = known.and(Bounds::proven(goal, self.reaches(position, goal)?));
         }
         Ok(known.lower)

@@ -1,6 +1,6 @@
 //! The table as each client may see it. No snapshot holds a device, and only the two players get ids and the pass.
 
-use four_protocol::{Grid, Name, Player, RequestKind, RoundResult, State, Status, TableSummary};
+use four_protocol::{Grid, Name, Player, RequestKind, RoundResult, SeatSummary, State, Status, TableSummary};
 
 use super::seating::Presence;
 use super::{ConnId, Table};
@@ -97,10 +97,10 @@ impl Table {
         is_own_game || self.seat_of(conn).is_some()
     }
 
-    fn players(&self, is_named: BySeat<bool>, with_ids: bool) -> [Option<four_protocol::Seat>; 2] {
+    fn players(&self, is_named: BySeat<bool>, with_ids: bool) -> [Option<SeatSummary>; 2] {
         let shown = |seat: Seat| {
             let holder = self.game.seats[seat].as_ref()?;
-            Some(four_protocol::Seat {
+            Some(SeatSummary {
                 name: if is_named[seat] { holder.name.clone() } else { Name::fitted(ABSENT_PLAYER, "") },
                 online: self.presence(seat) == Presence::Here,
                 wins: self.game.score().wins[seat],

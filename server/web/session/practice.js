@@ -1,7 +1,7 @@
 // Sets of ten puzzles: missed ones that are due, the player's own mistakes, and the host's at the player's grade.
 /** @import {Lesson, Puzzle} from "../protocol.js" */
 /** @import {PastRound} from "../storage/rounds.js" */
-import { COLUMNS, isFull, other } from "../snapshot.js";
+import { other } from "../snapshot.js";
 import { dueAgain, noteFirstTry, noteStudied, savedGrade, studiedRounds } from "../storage/practice.js";
 import { savedRounds } from "../storage/rounds.js";
 import { fromOwnRound } from "../text/coach.js";
@@ -9,8 +9,6 @@ import { fromOwnRound } from "../text/coach.js";
 export const PUZZLES_IN_A_SET = 10;
 /** One puzzle in so many comes from a round that the player lost, while those last. */
 const OWN_EVERY = 3;
-/** Mistakes that no line on the board shows. */
-const FAR_OFF = ["centre", "deep"];
 
 /**
  * A puzzle in a set.
@@ -37,16 +35,13 @@ function lostRound() {
 	return savedRounds().find(({ id, moves, winner, you }) => moves && winner === other(you) && !studied.has(id));
 }
 
-/** The player's first mistake that shows on the board, and where most columns are wrong. @param {PastRound} round @param {Lesson} lesson */
+/** @param {PastRound} round @param {Lesson} lesson */
 export function puzzleFrom(round, { moments }) {
 	noteStudied(round.id);
-	for (const { move, by, kind, task, better, tip } of moments) {
-		if (by !== round.you || !task || FAR_OFF.includes(kind)) continue;
-		const moves = round.moves.slice(0, move - 1);
-		const open = COLUMNS.filter((column) => !isFull(moves, column));
-		if (2 * better.length < open.length) return { moves, tip, task: fromOwnRound(round.names[other(by) - 1]) };
-	}
-	return undefined;
+	const moment = moments.find(({ by, is_puzzle }) => by === round.you && is_puzzle);
+	if (!moment) return undefined;
+	const { move, by, tip } = moment;
+	return { moves: round.moves.slice(0, move - 1), tip, task: fromOwnRound(round.names[other(by) - 1]) };
 }
 
 /** Only the first counts. @param {Drill | null} drill @param {boolean} isRight */

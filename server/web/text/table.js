@@ -1,5 +1,5 @@
 // Sentences about a table as it stands.
-/** @import {Seat, State} from "../protocol.js" */
+/** @import {SeatSummary, State} from "../protocol.js" */
 import { forfeiter, isBlank, isOver, opponentOf, other, PLAYERS } from "../snapshot.js";
 import { computerName, count, distinct, isolate, joined, withoutIsolates } from "./grammar.js";
 import { matchNote, timeControl } from "./terms.js";
@@ -13,7 +13,7 @@ export const THINKING = "The engine is thinking…";
 /** @type {Record<string, string>} */
 export const REACTIONS = { good_move: "Good move", oops: "Oops", good_game: "Good game" };
 
-/** @param {{players: (Seat | null)[]}} table */
+/** @param {{players: (SeatSummary | null)[]}} table */
 export const names = ({ players }) => distinct(PLAYERS.map((side) => players[side - 1]?.name ?? `Player ${side}`));
 
 /** @param {State} state @param {number} player */
@@ -28,7 +28,7 @@ export const who = (state, player) => (state.you === player ? "You" : name(state
 /** @param {State} state @param {number} player */
 const whose = (state, player) => (state.you === player ? "Your" : `${name(state, player)}'s`);
 
-/** Where a player is who is not at the table. @param {Seat} seat */
+/** Where a player is who is not at the table. @param {SeatSummary} seat */
 export function absence({ online, elsewhere }) {
 	if (online) return "";
 	return elsewhere ? "at another table" : "away";

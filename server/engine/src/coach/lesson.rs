@@ -5,7 +5,7 @@ use four_rules::{Board, Outcome};
 
 use super::Played;
 use super::job::{Aim, Job, SOON};
-use super::mistake::{Mistake, explain};
+use super::mistake::explain;
 use super::moment;
 use super::puzzle::pose;
 use crate::cancel::Cancelled;
@@ -132,10 +132,9 @@ fn last_giveaway(solver: &mut Solver, story: &[Played], loser: Player) -> Result
     Ok(quickened)
 }
 
-/// Whether no line on the board shows what was wrong with a mistake.
 fn is_far_off(solver: &mut Solver, played: Played) -> Result<bool, Cancelled> {
     let job = Job::of(solver, played.position)?;
-    Ok(matches!(explain(solver, played, &job.columns)?.mistake, Mistake::Centre(_) | Mistake::Deep))
+    Ok(explain(solver, played, &job.columns)?.mistake.is_far_off())
 }
 
 /// The `giveaway`, every move that changed the verdict, and every blunder, in the order played.

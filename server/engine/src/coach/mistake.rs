@@ -81,6 +81,11 @@ impl Mistake {
         if applies { played.position.landing(Column::CENTRE).map(Self::Centre) } else { None }
     }
 
+    /// Whether no line on the board shows what was wrong.
+    pub fn is_far_off(&self) -> bool {
+        matches!(self, Self::Centre(_) | Self::Deep)
+    }
+
     pub fn kind(&self) -> MomentKind {
         match self {
             Self::MissedFour(_) => MomentKind::MissedFour,
