@@ -264,9 +264,6 @@ impl World {
         session.now = self.now;
         session.hear(reply.clone().into());
         program.keeper.introduce(&mut session.join);
-        if let Some(resume) = &mut session.join.destination.resume {
-            resume.pass = resume.pass.or(program.keeper.memory().game(resume.game).and_then(KeptGame::pass));
-        }
         self.check_memory(person, &reply);
         self.people[person].save();
         if requests.iter().any(|request| matches!(request, Request::History { .. })) {

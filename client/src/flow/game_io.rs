@@ -55,7 +55,7 @@ impl<'a> GameIo<'a> {
         let Seated { connection, route, join, state, venue, mut recorder, identity, instead_of } = seated;
         let host = connection.hello.host.clone();
         if let Some(recorder) = &mut recorder {
-            recorder.joined(host.clone(), route.address().map(Address::to_string), &join);
+            recorder.keeper.joined(host.clone(), route.address().map(Address::to_string), &join);
         }
         let mode = match venue {
             Venue::Hosting(..) | Venue::Visiting => Mode::Network,
@@ -71,7 +71,7 @@ impl<'a> GameIo<'a> {
         {
             session.ask(Request::NewRound { rev: state.rev, swap: true });
         }
-        let mut context = Self {
+        let mut io = Self {
             coach: Coach::new(),
             warnings: Vec::new(),
             saved,
@@ -83,14 +83,13 @@ impl<'a> GameIo<'a> {
             unrecorded: vec![Reply::State(state).into()],
             checked_at: Instant::now(),
             is_check_due: false,
-            opponent_wait: OpponentWait::new(&join, known_addresses),
+            opponent_wait: OpponentWait::new(&join, known_addresses, instead_of),
             rejoin: session.join.clone(),
             level_advice: LevelAdvice::default(),
         };
-        context.link.also_look_for(instead_of);
-        let unannounced = context.own_host().and_then(LocalHost::announce_error).map(hosts::unannounced);
-        context.warnings.extend(unannounced);
-        (context, session)
+        let unannounced = io.own_host().and_then(LocalHost::announce_error).map(hosts::unannounced);
+        io.warnings.extend(unannounced);
+        (io, session)
     }
 
     /// Safe to cancel.
@@ -138,7 +137,7 @@ impl<'a> GameIo<'a> {
 
     /// The player's history is still being fetched or handed over.
     pub fn is_busy(&self) -> bool {
-        self.recorder.as_ref().is_some_and(Recorder::is_busy)
+        self.recorder.as_ref().is_some_and(|recorder| recorder.keeper.is_busy())
     }
 
     pub fn invitation(&self, session: &Session) -> Option<Invitation> {
@@ -154,11 +153,11 @@ impl<'a> GameIo<'a> {
     pub fn catch_up(&mut self, session: &mut Session) -> Vec<Next> {
         self.record(session);
         self.keep_the_way_back(session);
-        self.opponent_wait.update(session, &mut self.link, self.recorder.as_ref());
+        self.opponent_wait.update(session, &mut self.link, self.recorder.as_ref().map(|recorder| &recorder.keeper));
         let mut steps: Vec<Next> =
             self.warnings.drain(..).map(|text| Next::Say(News::new(Tone::Warning, text))).collect();
-        if let Some(recorder) = &self.recorder {
-            steps.extend(self.level_advice.after_round(session, recorder).map(Next::Say));
+        if self.recorder.is_some() {
+            steps.extend(self.level_advice.after_round(session, self.saved).map(Next::Say));
         }
         steps.push(session.offer_planned_terms());
         if self.guests().is_none_or(|guests| guests == 0) {
@@ -178,7 +177,11 @@ impl<'a> GameIo<'a> {
                 LinkEvent::Reply(reply) => requests.extend(recorder.hear(reply)),
                 LinkEvent::Lost(_) | LinkEvent::Ended(_) => recorder.left(self.link.heard),
                 LinkEvent::Rejoined => {
-                    recorder.joined(self.host.clone(), self.link.address().map(Address::to_string), &self.rejoin);
+                    recorder.keeper.joined(
+                        self.host.clone(),
+                        self.link.address().map(Address::to_string),
+                        &self.rejoin,
+                    );
                 }
                 LinkEvent::OpponentAt(_) => {}
             }
@@ -194,11 +197,8 @@ impl<'a> GameIo<'a> {
             }
         }
         if !events.is_empty() {
-            session.carried = recorder.offerable(session.state()).into_iter().next();
-            recorder.introduce(&mut session.join);
-            if let Some(resume) = &mut session.join.destination.resume {
-                resume.pass = resume.pass.or_else(|| recorder.passes_of(resume.game).first().copied());
-            }
+            session.carried = recorder.keeper.offerable(session.state()).into_iter().next();
+            recorder.keeper.introduce(&mut session.join);
         }
         recorder.remember(session, activity);
         self.warnings.extend(recorder.take_warnings());
@@ -227,7 +227,7 @@ impl<'a> GameIo<'a> {
 
 /// Two who hold the same copy have agreed, so the question must not flash by.
 fn hide_answered_offer(state: &mut State, recorder: Option<&Recorder>) {
-    if recorder.is_some_and(|recorder| recorder.answers_offer(state)) {
+    if recorder.is_some_and(|recorder| recorder.keeper.answers_offer(state)) {
         state.offer = None;
     }
 }

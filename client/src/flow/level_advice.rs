@@ -2,8 +2,7 @@
 
 use four_protocol::{Level, Name};
 
-use super::recorder::Recorder;
-use crate::saved::PastRound;
+use crate::saved::{PastRound, Saved};
 use crate::session::{News, Session, Tone};
 use crate::text::table;
 
@@ -17,8 +16,8 @@ pub struct LevelAdvice {
 }
 
 impl LevelAdvice {
-    /// `None` unless a round has just ended. `recorder` must have saved it.
-    pub fn after_round(&mut self, session: &Session, recorder: &Recorder) -> Option<News> {
+    /// `None` unless a round has just ended. `saved` must hold it.
+    pub fn after_round(&mut self, session: &Session, saved: &Saved) -> Option<News> {
         let (state, level) = (session.state(), session.view.computer_level()?);
         let result = Some((state.table.clone(), state.rev));
         if !state.is_over() || session.view.found_over || self.last_result == result {
@@ -26,7 +25,7 @@ impl LevelAdvice {
         }
         self.last_result = result;
 
-        let rounds = recorder.history().rounds;
+        let rounds = saved.history().ok()?.rounds;
         let last = rounds.last()?;
         let is_won = |round: &PastRound| Some(round.winner? == round.you?);
         let has_won = is_won(last)?;

@@ -3,12 +3,10 @@
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Result;
-use four_protocol::{
-    CarriedGame, Fingerprint, GameId, Hello, HostId, Join, Level, Pass, Reply, Request, Resume, Sign, State,
-};
+use four_protocol::{Level, Reply, Request};
 
 use crate::keeper::Keeper;
-use crate::saved::{Activity, History, KeptGame, Profile, Saved, Settings};
+use crate::saved::{Activity, Profile, Saved, Settings};
 use crate::session::Session;
 use crate::table_view::Mode;
 use crate::text::sentence;
@@ -16,7 +14,7 @@ use crate::text::sentence;
 pub struct Recorder<'a> {
     saved: &'a Saved,
     profile: Profile,
-    keeper: Keeper,
+    pub keeper: Keeper,
     remembered: Option<Remembered>,
     is_failing: bool,
     warnings: Vec<String>,
@@ -40,14 +38,6 @@ impl<'a> Recorder<'a> {
         Ok(Self { saved, profile: profile.clone(), keeper, remembered: None, is_failing: false, warnings: Vec::new() })
     }
 
-    pub fn introduce(&self, join: &mut Join) {
-        self.keeper.introduce(join);
-    }
-
-    pub fn joined(&mut self, host: HostId, address: Option<String>, join: &Join) {
-        self.keeper.joined(host, address, join);
-    }
-
     pub fn hear(&mut self, reply: &Reply) -> Vec<Request> {
         let requests = self.keeper.hear(reply, now());
         if matches!(reply, Reply::State(_) | Reply::Rounds { .. }) {
@@ -65,43 +55,6 @@ impl<'a> Recorder<'a> {
     pub fn left(&mut self, last_heard: Instant) {
         self.keeper.left(now().saturating_sub(last_heard.elapsed()));
         self.save();
-    }
-
-    pub fn offerable(&self, state: &State) -> Vec<CarriedGame> {
-        self.keeper.offerable(state)
-    }
-
-    /// The newest first.
-    pub fn passes_of(&self, game: GameId) -> Vec<Pass> {
-        self.keeper.memory().game(game).map(KeptGame::passes).unwrap_or_default()
-    }
-
-    /// The latest game whose opponent waits at the host that has this key.
-    pub fn game_awaited_at(&self, key: Fingerprint, hello: &Hello) -> Option<Resume> {
-        self.keeper.memory().games().into_iter().find_map(|game| {
-            let (pass, _) = Sign::among(&hello.signs, key, &game.passes())?;
-            Some(Resume { pass: Some(pass), ..game.resume(false) })
-        })
-    }
-
-    /// For someone who has resumed a game alone, at a table that is empty or has an older board.
-    pub fn copy_to_bring_first(&self, join: &Join, state: &State) -> Option<Request> {
-        let copy = self.keeper.memory().game(join.destination.resume.as_ref()?.game)?;
-        let is_alone = !state.seat(state.you?.other())?.online;
-        let is_needed = state.behind && state.game == copy.id() && state.offer.is_none();
-        (is_alone && is_needed).then(|| Request::Continue { rev: state.rev, game: copy.carried().into() })
-    }
-
-    pub fn answers_offer(&self, state: &State) -> bool {
-        self.keeper.answers_offer(state)
-    }
-
-    pub fn is_busy(&self) -> bool {
-        self.keeper.is_busy()
-    }
-
-    pub fn history(&self) -> History {
-        self.saved.history().unwrap_or_default()
     }
 
     /// Writes to the settings what has changed of the game. A failure is reported once, since the game is safe at its host.

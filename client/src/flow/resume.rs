@@ -79,10 +79,7 @@ pub async fn resume(app: &mut App<'_>, name: Name, game: KeptGame) -> Result<()>
             visit_with(app, game.resume(true), Remote { code, ..Remote::from(&found) }, awaited_with).await?
         }
         None if is_own => host_for(app, game.resume(true), !game.place.private).await?,
-        None => {
-            let last = LastHost { id: game.place.host.clone(), key: app.saved.pinned_key(&game.place.host)? };
-            host_instead_of(app, last, game.resume(true)).await?
-        }
+        None => host_instead_of(app, game.place.host.clone(), game.resume(true)).await?,
     };
     play_on(app, seated).await
 }
@@ -90,7 +87,7 @@ pub async fn resume(app: &mut App<'_>, name: Name, game: KeptGame) -> Result<()>
 /// Plays at one host after another, until the player leaves.
 pub async fn play_on<'a>(app: &mut App<'a>, mut seated: Option<Seated<'a>>) -> Result<()> {
     while let Some(here) = seated {
-        let last = LastHost { id: here.connection.hello.host.clone(), key: here.connection.key };
+        let last = here.connection.hello.host.clone();
         let exit = game_loop::play(app, here).await?;
         // It was the key of the first host.
         app.options.key = None;
@@ -135,7 +132,8 @@ async fn visit_with<'a>(
 }
 
 /// The game goes back to its `last` host, if that returns while the player is alone.
-async fn host_instead_of<'a>(app: &mut App<'a>, last: LastHost, game: Resume) -> Result<Option<Seated<'a>>> {
+async fn host_instead_of<'a>(app: &mut App<'a>, last: HostId, game: Resume) -> Result<Option<Seated<'a>>> {
+    let last = LastHost { game: game.game, key: app.saved.pinned_key(&last)?, id: last };
     Ok(host_for(app, game, false).await?.map(|seated| Seated { instead_of: Some(last), ..seated }))
 }
 

@@ -120,15 +120,16 @@ async fn sit<'a>(
         // An opponent who waits here has a table for the game, and its pass stands in for a code.
         let names_table = destination.table.as_deref().is_some_and(|table| !four_protocol::is_numbered_table(table));
         if destination.resume.is_none() && !destination.watch && !names_table {
-            join.destination.resume = connection.key.and_then(|key| recorder.game_awaited_at(key, &connection.hello));
+            join.destination.resume =
+                connection.key.and_then(|key| recorder.keeper.game_awaited_at(key, &connection.hello));
         }
         join.code = code.clone().or_else(|| identity.code().map(String::from));
         join.run = getrandom::u32().ok();
-        recorder.introduce(&mut join);
+        recorder.keeper.introduce(&mut join);
         let refusal = match connection.join(&join).await? {
             Ok(mut state) => {
                 // So that the first board that is drawn is the latest.
-                if let Some(request) = recorder.copy_to_bring_first(&join, &state) {
+                if let Some(request) = recorder.keeper.copy_to_bring_first(&join, &state) {
                     state = connection.state_after(request).await?.unwrap_or(state);
                 }
                 if purpose != Purpose::Host {

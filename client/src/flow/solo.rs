@@ -48,7 +48,7 @@ async fn play_solo(
     let mut recorder = None;
     if !is_practice {
         app.change_settings(|settings| settings.remember(activity))?;
-        recorder.insert(Recorder::new(app.saved, &app.saved.profile(&name)?)?).introduce(&mut join);
+        recorder.insert(Recorder::new(app.saved, &app.saved.profile(&name)?)?).keeper.introduce(&mut join);
     }
     let route = Route::InProcess(Arc::downgrade(&host));
     let mut connection = Greeting::open(&route, PATIENCE).await?.trust(None, None)?;

@@ -10,8 +10,8 @@ use std::time::Duration;
 
 use four_protocol::limits::KNOWN_GAMES;
 use four_protocol::{
-    CarriedGame, Destination, ErrorCode, EventKind, GameId, HostId, Join, Name, OfferKind, OfferOutcome, Relation,
-    Reply, Request, RequestKind, SeatSummary, State,
+    CarriedGame, Destination, ErrorCode, EventKind, Fingerprint, GameId, Hello, HostId, Join, Name, OfferKind,
+    OfferOutcome, Pass, Relation, Reply, Request, RequestKind, Resume, SeatSummary, Sign, State,
 };
 
 use crate::saved::{Change, KeptGame, LastPlace, Memory, PastRound};
@@ -59,10 +59,14 @@ impl Keeper {
         std::mem::take(&mut self.unsaved)
     }
 
-    /// Says in `join` who this is and which copies they hold. The game that it resumes is sure to be listed.
+    /// Says in `join` who this is and which copies they hold. The game that it resumes is sure to be listed, and gets
+    /// its pass.
     pub fn introduce(&self, join: &mut Join) {
         let resumed = join.destination.resume.as_ref().map(|resume| resume.game);
         introduce(&self.memory, join, resumed);
+        if let Some(resume) = &mut join.destination.resume {
+            resume.pass = resume.pass.or_else(|| self.memory.game(resume.game)?.pass());
+        }
     }
 
     /// A new connection has sent `join`. `address` is `None` for the host in this program.
@@ -155,6 +159,27 @@ impl Keeper {
         copies.retain(|copy| !is_superseded(copy));
         copies.sort_by_key(|copy| !is_with(copy, opponent));
         copies.into_iter().map(KeptGame::carried).collect()
+    }
+
+    /// The newest first.
+    pub fn passes_of(&self, game: GameId) -> Vec<Pass> {
+        self.memory.game(game).map(KeptGame::passes).unwrap_or_default()
+    }
+
+    /// The latest game whose opponent waits at the host that has this key.
+    pub fn game_awaited_at(&self, key: Fingerprint, hello: &Hello) -> Option<Resume> {
+        self.memory.games().into_iter().find_map(|game| {
+            let (pass, _) = Sign::among(&hello.signs, key, &game.passes())?;
+            Some(Resume { pass: Some(pass), ..game.resume(false) })
+        })
+    }
+
+    /// For someone who has resumed a game alone, at a table that is empty or has an older board.
+    pub fn copy_to_bring_first(&self, join: &Join, state: &State) -> Option<Request> {
+        let copy = self.memory.game(join.destination.resume.as_ref()?.game)?;
+        let is_alone = !opponent_in(state)?.online;
+        let is_needed = state.behind && state.game == copy.id() && state.offer.is_none();
+        (is_alone && is_needed).then(|| Request::Continue { rev: state.rev, game: copy.carried().into() })
     }
 
     fn note(&mut self, change: Change) {

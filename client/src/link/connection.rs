@@ -170,16 +170,25 @@ impl Connection {
 
 #[cfg(test)]
 mod tests {
+    use tokio::io::DuplexStream;
     use tokio_tungstenite::tungstenite::protocol::Role;
 
     use super::*;
 
+    impl Connection {
+        /// With the other end, which must be kept.
+        pub async fn to_silent_host() -> (Self, DuplexStream) {
+            let (ours, theirs) = tokio::io::duplex(64);
+            let ours: Box<dyn Transport> = Box::new(ours);
+            let socket = WebSocketStream::from_raw_socket(ours, Role::Client, None).await;
+            let hello = serde_json::from_str(r#"{"protocol":1,"host":"den"}"#).unwrap();
+            (Self::new(socket, hello, Some(Fingerprint([1; 32]))), theirs)
+        }
+    }
+
     #[tokio::test]
     async fn a_machine_that_wakes_gives_up_its_connection_without_waiting_out_the_silence() {
-        let (ours, _theirs) = tokio::io::duplex(64);
-        let socket = WebSocketStream::from_raw_socket(Box::new(ours) as Box<dyn Transport>, Role::Client, None).await;
-        let hello = serde_json::from_str(r#"{"protocol":1,"host":"den"}"#).unwrap();
-        let mut connection = Connection::new(socket, hello, Some(Fingerprint([1; 32])));
+        let (mut connection, _host) = Connection::to_silent_host().await;
         assert!(!connection.is_silent());
         connection.heard_by_calendar -= SILENCE;
         assert_eq!(connection.receive().await, Err(Loss::Dropped));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use four_protocol::{Envelope, Join, Pass, Request};
+use four_protocol::{Envelope, Join, Request};
 use tokio::sync::{Notify, mpsc, watch};
 use tokio::task::JoinHandle;
 
@@ -11,7 +11,7 @@ use super::address::Address;
 use super::connection::{Connection, Loss};
 use super::discovery::Search;
 use super::greeting::Route;
-use super::opponent_search::{Here, LastHost, OpponentSearch};
+use super::opponent_search::{Clues, Here, OpponentSearch};
 use super::reconnect::{LinkEvent, Reconnector, Signal};
 
 /// A host that floods us is slowed down rather than queued.
@@ -34,7 +34,7 @@ impl Link {
     /// Takes over a connection that has joined. `join` is what to join again with.
     pub fn keep(connection: Connection, route: Route, join: Join) -> Self {
         let key = connection.key.or_else(|| route.own_key());
-        let here = Here { address: route.address().cloned(), key, run: connection.hello.run, instead_of: None };
+        let here = Here { address: route.address().cloned(), key, run: connection.hello.run };
         let is_on_the_lan = route.is_on_the_lan();
         let join = watch::Sender::new(join);
         let (requests, queued) = mpsc::unbounded_channel();
@@ -61,24 +61,16 @@ impl Link {
         self.join.send_replace(join);
     }
 
-    /// Looks for the opponent at the `nearby` addresses and on the host's LAN. The player's own sign is made from the
-    /// first of `passes`.
-    pub fn look_for(&mut self, passes: Vec<Pass>, nearby: &[Address]) {
-        if passes.is_empty() && self.here.instead_of.is_none() {
-            self.stop_looking();
-        } else if self.search.as_ref().is_none_or(|search| search.passes != passes) {
+    /// Looks at the `nearby` addresses and on the host's LAN, unless there are no clues. Says whether the search that
+    /// was under way goes on.
+    pub fn look_for(&mut self, clues: Clues, nearby: &[Address]) -> bool {
+        self.search.take_if(|search| search.clues != clues);
+        let goes_on = self.search.is_some();
+        if !goes_on && clues != Clues::default() {
             let start = if self.is_on_the_lan { Search::start } else { Search::only };
-            self.search = Some(OpponentSearch::new(passes, start(nearby.to_vec())));
+            self.search = Some(OpponentSearch::new(clues, start(nearby.to_vec())));
         }
-    }
-
-    pub fn stop_looking(&mut self) {
-        self.search = None;
-    }
-
-    /// While it looks for the opponent, it also reports this host.
-    pub fn also_look_for(&mut self, last_host: Option<LastHost>) {
-        self.here.instead_of = last_host;
+        goes_on
     }
 
     /// Never resends: a request that meets a lost connection is gone.
@@ -110,7 +102,7 @@ impl Link {
         match signal {
             Some(Signal::Rejoined { requests, address, run }) => {
                 self.requests = requests;
-                (self.here.address, self.here.run) = (address, run);
+                self.here = Here { address, run, ..self.here };
                 LinkEvent::Rejoined
             }
             Some(Signal::Event(event @ LinkEvent::Reply(_))) => {

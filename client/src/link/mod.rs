@@ -16,6 +16,6 @@ pub use connection::Connection;
 pub use discovery::{Found, Search, probe};
 pub use greeting::{Greeting, Route, manage};
 pub use handle::Link;
-pub use opponent_search::{LastHost, MeetingPlace};
+pub use opponent_search::{Clues, LastHost, MeetingPlace};
 pub use reconnect::{LinkEvent, rejoin_after};
 pub use trust::{Distrust, KeyPrefix};
