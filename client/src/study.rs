@@ -66,6 +66,14 @@ pub struct Drill {
     pub first_try: Option<bool>,
 }
 
+/// How the player leaves the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StudyExit {
+    Back,
+    NextPuzzle,
+    Quit,
+}
+
 #[derive(Clone, Debug)]
 pub struct Study {
     pub round: Round,

@@ -43,7 +43,7 @@ impl Decoder {
         if let &[byte] = bytes
             && pause >= LONG_PAUSE
             && byte != ESC
-            && progress(&[&self.pending, bytes].concat()) == Progress::Unfinished
+            && scan(&[&self.pending, bytes].concat()) == Scan::Unfinished
         {
             self.pending.clear();
         }
@@ -72,20 +72,20 @@ impl Decoder {
         if self.pending.len() > LONGEST + PASTE_END.len() {
             self.pending.remove(LONGEST);
         }
-        match progress(&self.pending) {
-            Progress::Unfinished if self.pending == [ESC] => self.is_esc_in_doubt = true,
-            Progress::Unfinished => {}
-            Progress::Complete => {
+        match scan(&self.pending) {
+            Scan::Unfinished if self.pending == [ESC] => self.is_esc_in_doubt = true,
+            Scan::Unfinished => {}
+            Scan::Complete => {
                 let complete = std::mem::take(&mut self.pending);
                 self.cursor_column = cursor_column(&complete).or(self.cursor_column);
                 self.events.extend(event_of(&complete));
             }
-            Progress::Broken if follows_esc => self.push_after_esc(byte),
-            Progress::Broken => {
+            Scan::Broken if follows_esc => self.push_after_esc(byte),
+            Scan::Broken => {
                 self.pending.clear();
                 self.push(byte);
             }
-            Progress::StringEnding => {
+            Scan::StringEnding => {
                 self.pending = vec![ESC];
                 self.is_esc_in_doubt = false;
             }
@@ -128,7 +128,7 @@ fn character(typed: char) -> KeyEvent {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-enum Progress {
+enum Scan {
     Unfinished,
     Complete,
     /// The last byte is no part of what came before it.
@@ -138,8 +138,8 @@ enum Progress {
 }
 
 /// Judges the last byte of a sequence or a character that was unfinished without it.
-fn progress(bytes: &[u8]) -> Progress {
-    use Progress::{Broken, Complete, StringEnding, Unfinished};
+fn scan(bytes: &[u8]) -> Scan {
+    use Scan::{Broken, Complete, StringEnding, Unfinished};
 
     if bytes.starts_with(PASTE_START) {
         return if bytes.ends_with(PASTE_END) { Complete } else { Unfinished };

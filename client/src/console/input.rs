@@ -7,7 +7,7 @@ use ratatui::layout::Position;
 
 use super::key_layouts::KeyLayout;
 use crate::drawing::Canvas;
-use crate::full_screen::{Input, Key};
+use crate::full_screen::{Input, Key, Spot};
 
 /// The default of Windows and macOS, and more than that of GNOME and KDE.
 const DOUBLE_CLICK: Duration = Duration::from_millis(500);
@@ -43,8 +43,8 @@ impl InputReader {
             Event::Mouse(mouse) => return self.point(mouse, arrived, shown).map_or(Meaning::Nothing, Meaning::Input),
             Event::Paste(text) => return Meaning::Input(Input::Paste(text)),
             Event::Resize(..) => return Meaning::Repaint,
-            Event::FocusGained => self.clicks.gain_focus(arrived),
-            Event::FocusLost => self.clicks.lose_focus(),
+            Event::FocusGained => self.clicks.focus = Focus::Gained(arrived),
+            Event::FocusLost => self.clicks.focus = Focus::Lost,
         }
         Meaning::Nothing
     }
@@ -76,7 +76,10 @@ impl InputReader {
         let place = Position::new(mouse.column, mouse.row);
         let spot = || shown?.spot_at(place);
         match mouse.kind {
-            MouseEventKind::Down(MouseButton::Left) if self.clicks.is_meant(place, arrived) => spot().map(Input::Click),
+            MouseEventKind::Down(MouseButton::Left) if self.clicks.is_meant(place, arrived) => match spot()? {
+                Spot::Key(key) => Some(Input::Key(key)),
+                spot => Some(Input::Click(spot)),
+            },
             MouseEventKind::Moved => spot().map(Input::Hover),
             MouseEventKind::ScrollUp => Some(Input::Wheel(Key::Up)),
             MouseEventKind::ScrollDown => Some(Input::Wheel(Key::Down)),
@@ -103,14 +106,6 @@ enum Focus {
 }
 
 impl Clicks {
-    fn lose_focus(&mut self) {
-        self.focus = Focus::Lost;
-    }
-
-    fn gain_focus(&mut self, now: Instant) {
-        self.focus = Focus::Gained(now);
-    }
-
     /// Notes a click, and says whether it should act.
     fn is_meant(&mut self, place: Position, now: Instant) -> bool {
         // Some terminals report the click first and the focus second.

@@ -147,14 +147,14 @@ impl Screen {
                 // Nothing acts unseen.
                 Meaning::Input(_) if is_blind => {}
                 Meaning::Input(input) if self.asks_to_suspend => {
-                    let Input::Key(answer) = input.unclicked() else { continue };
+                    let Input::Key(answer) = input else { continue };
                     self.asks_to_suspend = false;
                     if matches!(answer, Key::Char('y' | 'Y')) {
                         self.suspend()?;
                     }
                     return Ok(Input::Redraw);
                 }
-                Meaning::Input(input) => return Ok(input.unclicked()),
+                Meaning::Input(input) => return Ok(input),
                 Meaning::Repaint => return self.forget_picture().map(|()| Input::Redraw),
                 Meaning::Nothing => {}
             }

@@ -12,18 +12,18 @@ use crate::text::help;
 
 const KEY_WIDTH: usize = 4;
 
-type Lines = Vec<Line<'static>>;
+type Page = Vec<Line<'static>>;
 
 /// Also keeps `shown` within the pages, whose number depends on the window.
 pub fn draw_help(canvas: &mut Canvas, area: Rect, mode: Mode, shown: &mut usize) {
     let (width, height) = (area.width - FRAME_WIDTH, usize::from(area.height.saturating_sub(2).max(1)));
     let sections = [
-        ("Keys", keys(canvas, mode, width)),
+        ("Keys", keys(mode, width)),
         ("Rules", bullets(&help::rules(mode), width)),
         ("Strategy tips", bullets(&help::TIPS, width)),
         ("On the board", bullets(&help::MARKS, width)),
     ];
-    let mut pages: Vec<Lines> = Vec::new();
+    let mut pages: Vec<Page> = Vec::new();
     for (title, mut lines) in sections {
         // The keys matter more than their heading.
         if !pages.is_empty() || lines.len() < height {
@@ -46,9 +46,8 @@ pub fn draw_help(canvas: &mut Canvas, area: Rect, mode: Mode, shown: &mut usize)
 }
 
 /// In as many columns as fit, to be read downwards.
-fn keys(canvas: &Canvas, mode: Mode, width: u16) -> Lines {
-    let arrows = if canvas.theme.has_blocks() { "←→" } else { "<>" };
-    let mut keys = vec![("1-7".to_string(), "Drop a disc"), (arrows.into(), "Aim; Enter drops")];
+fn keys(mode: Mode, width: u16) -> Page {
+    let mut keys = vec![("1-7".to_string(), "Drop a disc"), ("←→".into(), "Aim; Enter drops")];
     for command in COMMANDS.iter().filter(|command| command.group.is_in(mode)) {
         // The frame shows Tab, and this is what ? opens.
         let Some(key) = command.key.filter(|key| !['\t', '?'].contains(key)).map(String::from) else { continue };
@@ -66,7 +65,7 @@ fn keys(canvas: &Canvas, mode: Mode, width: u16) -> Lines {
     lines
 }
 
-fn bullets(sentences: &[&str], width: u16) -> Lines {
+fn bullets(sentences: &[&str], width: u16) -> Page {
     let bullet = |sentence: &&str| {
         let parts = wrap(sentence, width - 2).into_iter().enumerate();
         parts.map(|(number, part)| Line::from(vec![if number == 0 { "• " } else { "  " }.dim(), part.into()]))

@@ -112,7 +112,7 @@ pub fn computer_and_level(seat: &SeatSummary) -> Option<(&str, &str)> {
 
 fn clock(canvas: &Canvas, session: &Session, view: &TableView, player: Player) -> Option<Span<'static>> {
     let left = view.time_left(player, session.now)?;
-    let is_paused = session.lost().is_some() || terms::clock_paused(view).is_some();
+    let is_paused = !session.is_connected() || terms::clock_paused(view).is_some();
     let style = match view.state.clock?.running == Some(player) {
         _ if is_paused && view.state.turn == Some(player) => canvas.theme.label(HOLE, CAUTION).bold(),
         true if left <= LOW_TIME => canvas.theme.label(LIGHT, BAD).bold(),
@@ -151,7 +151,7 @@ fn facts(game: &GameScreen, view: &TableView) -> Vec<String> {
     let is_named = view.mode == Mode::Network && !four_protocol::is_numbered_table(&state.table);
     let round = match state.round {
         round if session.view.shows_offered_game() => format!("Offered game, round {round}"),
-        _ if session.is_practice => "Practice, not saved".into(),
+        _ if session.is_practice() => "Practice, not saved".into(),
         round if is_named => format!("Round {round} at {}", state.table),
         round => format!("Round {round}"),
     };

@@ -121,15 +121,15 @@ fn hinted() -> GameScreen {
 }
 
 fn review() -> ReviewScreen {
-    let mut review = ReviewScreen::new(Round::of(&won()), false);
-    review.hear(&Reply::Lesson(lesson()));
+    let mut review = ReviewScreen::new(Study::new(Round::of(&won())), false);
+    review.study.hear(&Reply::Lesson(lesson()));
     review
 }
 
 fn puzzle() -> ReviewScreen {
     let puzzle = Puzzle { moves: "12121".parse().unwrap(), task: "Stop it.".into(), ..Puzzle::default() };
     let drill = Drill { puzzle, title: "Puzzle 1 of 10, 0 right".into(), source: None, first_try: None };
-    ReviewScreen::of(Study::of_drill(drill), false)
+    ReviewScreen::new(Study::of_drill(drill), false)
 }
 
 fn history() -> Dialog {
@@ -399,8 +399,8 @@ fn a_value_changes_nothing_outside_its_hole() {
 fn a_review_names_its_key_move_once_and_the_coachs_words_are_whole() {
     let summary = "Ann won. The key move was move 6.";
     let task = "Look for three in a row. ".repeat(8);
-    let mut review = ReviewScreen::new(Round::of(&won()), false);
-    review.hear(&Reply::Lesson(Lesson { summary: summary.into(), ..lesson() }));
+    let mut review = ReviewScreen::new(Study::new(Round::of(&won())), false);
+    review.study.hear(&Reply::Lesson(Lesson { summary: summary.into(), ..lesson() }));
     let shown = text(80, 24, TRUE, |canvas| draw_review(canvas, &review, None));
     assert_eq!(shown.to_lowercase().matches("key").count(), 1, "{shown}");
 

@@ -19,13 +19,11 @@ const TITLE: &str = "Four in a Row";
 
 /// Never gives [`Exit::Quit`], which becomes [`Quit`].
 pub async fn play<'a>(app: &mut App<'a>, seated: Seated<'a>) -> Result<Exit> {
-    let is_practice = seated.recorder.is_none();
     let animation = app.has_animation();
     let (mut io, mut session) = GameIo::start(seated, app.saved, app.known_addresses());
     io.warnings.extend(app.remark.take());
     session.muted = !app.settings.reactions;
     session.planned_terms = app.options.terms.take();
-    session.is_practice = is_practice;
     session.has_home = app.has_home;
     session.guests = io.guests();
     session.is_scripted = app.console.is_scripted();
@@ -93,7 +91,7 @@ async fn on_screen(screen: &mut Screen, io: &mut GameIo<'_>, mut game: GameScree
                 Wake::Link(event) => game.hear(event, start.elapsed()),
                 Wake::Coach(reply) => {
                     if let Some(review) = game.review() {
-                        review.hear(&reply);
+                        review.study.hear(&reply);
                     }
                 }
                 Wake::Check => game.tick(start.elapsed()),

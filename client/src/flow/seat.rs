@@ -134,7 +134,7 @@ async fn sit<'a>(
                 }
                 if purpose != Purpose::Host {
                     // At worst, the player is asked for it again.
-                    _ = identity.keep_code(state.code.as_deref());
+                    _ = identity.keep_code(app.saved, state.code.as_deref());
                 }
                 let (recorder, identity) = (Some(recorder), Some(identity));
                 return Ok(Some(Seated {

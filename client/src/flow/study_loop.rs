@@ -10,10 +10,10 @@ use super::App;
 use super::coach::Coach;
 use crate::console::{Console, Lines, Quit, Screen};
 use crate::drawing::draw_review;
-use crate::full_screen::{FreshKeys, ReviewExit, ReviewScreen};
-use crate::line_mode::{ReviewResponse, ReviewTalk};
+use crate::full_screen::{FreshKeys, ReviewScreen};
+use crate::line_mode::{Response, ReviewTalk};
 use crate::saved::Saved;
-use crate::study::{Round, Study};
+use crate::study::{Round, Study, StudyExit};
 
 pub async fn review(app: &mut App<'_>, round: Round) -> Result<()> {
     let mut coach = Coach::new();
@@ -40,14 +40,15 @@ pub async fn study(
     };
     // What it was asked for another board may have been answered there.
     coach.ask(None);
-    match &mut app.console {
+    let exit = match &mut app.console {
         Console::Screen(screen) => {
-            let mut review = ReviewScreen::of(study, animation);
+            let mut review = ReviewScreen::new(study, animation);
             review.is_outermost = !app.has_home;
-            on_screen(screen, coach, review, watch).await
+            on_screen(screen, coach, review, watch).await?
         }
-        Console::Lines(lines) => in_lines(lines, coach, ReviewTalk::of(study), watch).await,
-    }
+        Console::Lines(lines) => in_lines(lines, coach, ReviewTalk::new(study), watch).await?,
+    };
+    if exit == StudyExit::Quit { Err(Quit.into()) } else { Ok(exit == StudyExit::NextPuzzle) }
 }
 
 async fn on_screen(
@@ -55,7 +56,7 @@ async fn on_screen(
     coach: &mut Coach,
     mut review: ReviewScreen,
     mut watch: impl FnMut(&Study) -> Result<()>,
-) -> Result<bool> {
+) -> Result<StudyExit> {
     let start = Instant::now();
     let mut keys = FreshKeys::after(screen.last_key());
     loop {
@@ -67,14 +68,13 @@ async fn on_screen(
         }
         let next_tick = review.next_tick();
         tokio::select! {
-            reply = coach.next() => review.hear(&reply),
+            reply = coach.next() => review.study.hear(&reply),
             () = sleep_until(start + next_tick.unwrap_or_default()), if next_tick.is_some() => review.tick(start.elapsed()),
-            input = screen.fresh_input(&mut keys, start) => match review.input(input?, start.elapsed()) {
-                Some(ReviewExit::Back) => return Ok(false),
-                Some(ReviewExit::NextPuzzle) => return Ok(true),
-                Some(ReviewExit::Quit) => return Err(Quit.into()),
-                None => {}
-            },
+            input = screen.fresh_input(&mut keys, start) => {
+                if let Some(exit) = review.input(input?, start.elapsed()) {
+                    return Ok(exit);
+                }
+            }
         }
     }
 }
@@ -84,7 +84,7 @@ async fn in_lines(
     coach: &mut Coach,
     mut talk: ReviewTalk,
     mut watch: impl FnMut(&Study) -> Result<()>,
-) -> Result<bool> {
+) -> Result<StudyExit> {
     let mut to_say = talk.greeting();
     loop {
         coach.ask(talk.study.question());
@@ -94,10 +94,8 @@ async fn in_lines(
         to_say = tokio::select! {
             reply = coach.next() => talk.hear(&reply),
             line = lines.read(), if is_ready => match talk.obey_alone(&line.ok_or(Quit)?) {
-                ReviewResponse::Lines(answer) => answer,
-                ReviewResponse::Next => return Ok(true),
-                ReviewResponse::Back => return Ok(false),
-                ReviewResponse::Quit => return Err(Quit.into()),
+                Response::Lines(answer) => answer,
+                Response::Leave(exit) => return Ok(exit),
             },
         };
     }
@@ -106,7 +104,7 @@ async fn in_lines(
 /// Every moment with its answer, for a reader who types nothing.
 async fn print(lines: &mut Lines, coach: &mut Coach, round: Round) -> Result<()> {
     let question = Question::Lesson(round.for_engine()?);
-    let mut talk = ReviewTalk::new(round);
+    let mut talk = ReviewTalk::new(Study::new(round));
     (talk.tells_answers, talk.study.lists_all) = (true, true);
     let lesson = coach.answer(question, Some).await?;
     lines.say_all(talk.hear(&lesson))

@@ -104,7 +104,7 @@ impl Dialog {
     }
 
     pub fn input(&mut self, input: Input) -> Option<Answer> {
-        match (self.cover.take(), input.unclicked()) {
+        match (self.cover.take(), input) {
             (None | Some(Cover::Help { .. }), Input::Key(Key::Tab)) => {
                 let back = (!self.is_outermost).then_some((Key::Esc, "Back"));
                 let items = [(Key::Char('?'), "How to play")].into_iter().chain(back).chain([(Key::Char('q'), "Quit")]);
@@ -131,7 +131,7 @@ impl Dialog {
 
     /// For a dialog that is itself the menu of another screen, so that Tab closes it again.
     pub(super) fn input_as_menu(&mut self, input: Input) -> Option<Answer> {
-        match input.unclicked() {
+        match input {
             Input::Key(Key::Tab) => Some(Answer::Back),
             input => self.own_input(input),
         }

@@ -9,11 +9,11 @@ use super::held_keys::{HeldKeys, Press, REPEAT_GAP};
 use super::input::{Input, Key, Spot, aimed, turned};
 use super::menus::{Menu, Topic};
 use super::motion::Motion;
-use super::review::{ReviewExit, ReviewScreen};
+use super::review::ReviewScreen;
 use crate::invitation::Invitation;
 use crate::link::LinkEvent;
 use crate::session::{Exit, News, Next, Panel, Session, Tone, commands};
-use crate::study::Round;
+use crate::study::{Round, Study, StudyExit};
 use crate::table_view::Mode;
 use crate::text::{help, table};
 
@@ -91,7 +91,7 @@ impl GameScreen {
 
     pub fn hear(&mut self, event: LinkEvent, now: Duration) {
         let before = self.session.state().clone();
-        let was_lost = self.session.lost().is_some();
+        let was_lost = !self.session.is_connected();
         let was_needed = self.calls_for_attention();
         self.session.now = now;
         let heard = self.session.hear(event);
@@ -179,7 +179,7 @@ impl GameScreen {
     }
 
     fn update_overlay(&mut self, before: &State, was_lost: bool) {
-        let is_lost = self.session.lost().is_some();
+        let is_lost = !self.session.is_connected();
         if is_lost {
             self.doubtful_drop = None;
         }
@@ -216,7 +216,6 @@ impl GameScreen {
         } else if !matches!(input, Input::Hover(_) | Input::Redraw) {
             self.make_doubtful_drop();
         }
-        let input = input.unclicked();
         let next = if self.session.confirmation.is_some() {
             self.confirmation_input(&input, press)
         } else if matches!(input, Input::Key(Key::Char('q' | 'Q'))) {
@@ -268,7 +267,8 @@ impl GameScreen {
             Panel::Terms => menu(Topic::MatchLength),
             Panel::Levels => menu(Topic::Levels),
             Panel::Review => {
-                Some(Overlay::Review(Box::new(ReviewScreen::new(Round::of(self.session.state()), self.animation))))
+                let study = Study::new(Round::of(self.session.state()));
+                Some(Overlay::Review(ReviewScreen::new(study, self.animation).into()))
             }
             Panel::Board | Panel::Status | Panel::LastMove | Panel::Time => None,
         };
@@ -372,8 +372,8 @@ impl GameScreen {
             }
             (Overlay::Review(_), Input::Key(Key::Char(_))) if press == Press::Repeat => {}
             (Overlay::Review(review), input) => match review.input(input, self.session.now) {
-                Some(ReviewExit::Quit) => next = self.command_key('q'),
-                Some(ReviewExit::Back | ReviewExit::NextPuzzle) => {
+                Some(StudyExit::Quit) => next = self.command_key('q'),
+                Some(StudyExit::Back | StudyExit::NextPuzzle) => {
                     self.held.refused();
                     return next;
                 }

@@ -6,6 +6,7 @@ use four_protocol::Column;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
     Key(Key),
+    /// Never on a key that is shown, which comes as that key.
     Click(Spot),
     Hover(Spot),
     /// The mouse wheel, as Up or Down. Where nothing scrolls it means nothing.
@@ -28,16 +29,6 @@ pub enum Spot {
 
 /// A key, and what it does.
 pub type KeyHint = (&'static str, &'static str);
-
-impl Input {
-    /// Turns a click on a key that is shown into that key.
-    pub fn unclicked(self) -> Self {
-        match self {
-            Self::Click(Spot::Key(key)) => Self::Key(key),
-            other => other,
-        }
-    }
-}
 
 /// Where a key moves the cursor to, if it is one that moves it.
 pub fn aimed(cursor: Column, key: Key) -> Option<Column> {

@@ -31,7 +31,7 @@ pub enum Topic {
 }
 
 #[derive(Clone)]
-enum Choice {
+enum Action {
     Run(&'static Command),
     /// A suggestion of the host.
     Follow(Request),
@@ -52,7 +52,7 @@ pub struct Menu {
     pub topic: Topic,
     pub dialog: Dialog,
     /// One for each row.
-    choices: Vec<Choice>,
+    actions: Vec<Action>,
 }
 
 impl Menu {
@@ -68,7 +68,7 @@ impl Menu {
             Topic::MatchLength => "How many rounds?",
             Topic::Clock(_) => "With a clock?",
         };
-        let mut menu = Self { topic, dialog: Dialog::menu(title, Vec::new()), choices: Vec::new() };
+        let mut menu = Self { topic, dialog: Dialog::menu(title, Vec::new()), actions: Vec::new() };
         menu.refresh(session);
         menu
     }
@@ -81,12 +81,12 @@ impl Menu {
             Topic::Guests => guests(session),
             Topic::Reactions => reactions(session),
             Topic::Tables => tables(session),
-            Topic::Levels => Level::all().map(|level| (level_row(level), Choice::Level(level))).collect(),
+            Topic::Levels => Level::all().map(|level| (level_row(level), Action::Level(level))).collect(),
             Topic::MatchLength => match_lengths(),
             Topic::Clock(best_of) => clocks(best_of),
         };
-        let (rows, choices) = items.into_iter().unzip();
-        self.choices = choices;
+        let (rows, actions) = items.into_iter().unzip();
+        self.actions = actions;
         self.dialog.set_rows(rows);
     }
 
@@ -101,14 +101,14 @@ impl Menu {
 
     /// Does what a row says. The second part is the menu that it leads to, if any.
     pub fn choose(&self, row: usize, session: &mut Session) -> (Next, Option<Self>) {
-        let next = match &self.choices[row] {
-            Choice::Open(topic) => return (Next::Nothing, Some(Self::open(*topic, session))),
-            Choice::Run(command) => command.start(session),
-            Choice::Follow(request) => session.go(request.clone()),
-            Choice::Remove { guest, name } => session.remove(name, OwnerAction::Remove { guest: *guest }),
-            Choice::GoTo { table, watch } => session.go_to(table, *watch),
-            Choice::Offer(terms) => session.offer_terms(*terms),
-            Choice::Level(level) => session.play_computer(*level),
+        let next = match &self.actions[row] {
+            Action::Open(topic) => return (Next::Nothing, Some(Self::open(*topic, session))),
+            Action::Run(command) => command.start(session),
+            Action::Follow(request) => session.go(request.clone()),
+            Action::Remove { guest, name } => session.remove(name, OwnerAction::Remove { guest: *guest }),
+            Action::GoTo { table, watch } => session.go_to(table, *watch),
+            Action::Offer(terms) => session.offer_terms(*terms),
+            Action::Level(level) => session.play_computer(*level),
         };
         (next, None)
     }
@@ -118,33 +118,33 @@ fn available(session: &Session) -> impl Iterator<Item = &'static Command> {
     COMMANDS.iter().filter(|command| command.is_available(session))
 }
 
-fn item(command: &'static Command) -> (Row, Choice) {
-    (Row { key: command.key, ..Row::new(command.name, command.help) }, Choice::Run(command))
+fn item(command: &'static Command) -> (Row, Action) {
+    (Row { key: command.key, ..Row::new(command.name, command.help) }, Action::Run(command))
 }
 
-fn main_menu(session: &Session) -> Vec<(Row, Choice)> {
+fn main_menu(session: &Session) -> Vec<(Row, Action)> {
     let mut items = Vec::from(ALWAYS.map(item));
     for ((row, _), command) in items.iter_mut().zip(ALWAYS) {
         row.is_faint = !command.is_available(session);
     }
     if Group::Tables.is_in(session.view.mode) {
-        items.push((Row::new("People...", "invite, tables, your host"), Choice::Open(Topic::People)));
+        items.push((Row::new("People...", "invite, tables, your host"), Action::Open(Topic::People)));
     }
     if commands::LEVEL.is_available(session) {
         items.push(item(&commands::LEVEL));
     }
-    items.push((Row::new("More...", "help, quit and the rest"), Choice::Open(Topic::More)));
+    items.push((Row::new("More...", "help, quit and the rest"), Action::Open(Topic::More)));
     items
 }
 
 /// The host's suggestions come first, in its own words.
-fn people(session: &Session) -> Vec<(Row, Choice)> {
+fn people(session: &Session) -> Vec<(Row, Action)> {
     let suggested = commands::suggested(session);
     let mut items = Vec::new();
     for suggestion in &session.state().suggestions {
         let key = suggested.iter().find(|(best, _)| *best == suggestion).and_then(|(_, command)| command.key);
         let row = Row { key, ..Row::new(suggestion.label.to_string(), "") };
-        items.push((row, Choice::Follow(suggestion.request.clone())));
+        items.push((row, Action::Follow(suggestion.request.clone())));
     }
     for command in available(session) {
         let is_suggested = suggested.iter().any(|(_, other)| other.is(command));
@@ -155,7 +155,7 @@ fn people(session: &Session) -> Vec<(Row, Choice)> {
     items
 }
 
-fn more(session: &Session) -> Vec<(Row, Choice)> {
+fn more(session: &Session) -> Vec<(Row, Action)> {
     let is_elsewhere = |command: &Command| {
         matches!(command.group, Group::Tables | Group::Hosting | Group::Computer)
             || command.is(&commands::MENU)
@@ -164,27 +164,27 @@ fn more(session: &Session) -> Vec<(Row, Choice)> {
     available(session).filter(|command| command.is_listed() && !is_elsewhere(command)).map(item).collect()
 }
 
-fn guests(session: &Session) -> Vec<(Row, Choice)> {
+fn guests(session: &Session) -> Vec<(Row, Action)> {
     let controls =
         available(session).filter(|command| command.group == Group::Hosting && !command.is(&commands::GUESTS));
     let mut items: Vec<_> = controls.map(item).collect();
     for guest in session.guest_list.iter().flat_map(|list| &list.guests) {
         let row = Row::new(format!("Remove {}", guest.name), hosts::guest(guest));
-        items.push((row, Choice::Remove { guest: guest.guest, name: guest.name.clone() }));
+        items.push((row, Action::Remove { guest: guest.guest, name: guest.name.clone() }));
     }
     items
 }
 
-fn reactions(session: &Session) -> Vec<(Row, Choice)> {
+fn reactions(session: &Session) -> Vec<(Row, Action)> {
     let commands = available(session).filter(|command| command.group == Group::Reactions && !command.words.is_empty());
     let item = |(command, digit): (&'static Command, char)| {
-        (Row::new(command.name, "").with_key(command.key.unwrap_or(digit)), Choice::Run(command))
+        (Row::new(command.name, "").with_key(command.key.unwrap_or(digit)), Action::Run(command))
     };
     commands.zip('1'..).map(item).collect()
 }
 
 /// Each table, and then a new one.
-fn tables(session: &Session) -> Vec<(Row, Choice)> {
+fn tables(session: &Session) -> Vec<(Row, Action)> {
     if session.tables.is_empty() && session.is_asking() {
         return Vec::new();
     }
@@ -199,12 +199,12 @@ fn tables(session: &Session) -> Vec<(Row, Choice)> {
             (false, false) => "play",
         };
         let row = Row::new(table.name.to_string(), format!("{verb}: {}", describe_table(table)));
-        items.push((row, Choice::GoTo { table: table.name.clone(), watch }));
+        items.push((row, Action::GoTo { table: table.name.clone(), watch }));
     }
     let suffixes = ["'s table".to_string()].into_iter().chain((2..).map(|number| format!("'s table {number}")));
     let mut names = suffixes.map(|suffix| Name::fitted(&session.join.name, &suffix));
     if let Some(table) = names.find(|name| !session.tables.iter().any(|table| table.name.is_same_as(name))) {
-        items.push((Row::new("New table", "open one of your own").with_key('n'), Choice::GoTo { table, watch: false }));
+        items.push((Row::new("New table", "open one of your own").with_key('n'), Action::GoTo { table, watch: false }));
     }
     items
 }
@@ -213,24 +213,24 @@ pub fn level_row(level: Level) -> Row {
     Row::new(level.title(), level.description()).with_key(level.key())
 }
 
-fn match_lengths() -> Vec<(Row, Choice)> {
+fn match_lengths() -> Vec<(Row, Action)> {
     let length = |rounds: u8| {
         let row =
             Row::new(format!("Best of {rounds}"), format!("{} wins take it; the start alternates", rounds / 2 + 1));
-        (row.with_key(char::from(b'0' + rounds)), Choice::Open(Topic::Clock(BestOf::new(rounds))))
+        (row.with_key(char::from(b'0' + rounds)), Action::Open(Topic::Clock(BestOf::new(rounds))))
     };
-    let open = (Row::new("No match", "as many rounds as you like").with_key('0'), Choice::Open(Topic::Clock(None)));
+    let open = (Row::new("No match", "as many rounds as you like").with_key('0'), Action::Open(Topic::Clock(None)));
     MATCH_LENGTHS.into_iter().map(length).chain([open]).collect()
 }
 
-fn clocks(best_of: Option<BestOf>) -> Vec<(Row, Choice)> {
+fn clocks(best_of: Option<BestOf>) -> Vec<(Row, Action)> {
     let presets = CLOCKS.map(|(seconds, increment)| TimeControl::new(seconds, increment));
     let item = |(clock, key): (Option<TimeControl>, char)| {
         let row = match clock {
             Some(clock) => Row::new(clock.to_string(), terms::time_control(clock)),
             None => Row::new("No clock", "take your time"),
         };
-        (row.with_key(key), Choice::Offer(Terms { best_of, clock }))
+        (row.with_key(key), Action::Offer(Terms { best_of, clock }))
     };
     [None].into_iter().chain(presets).zip('0'..).map(item).collect()
 }

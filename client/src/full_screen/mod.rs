@@ -15,4 +15,4 @@ pub use game::{GameScreen, Overlay};
 pub use held_keys::FreshKeys;
 pub use input::{Input, Key, KeyHint, Spot, key_named};
 pub use menus::level_row;
-pub use review::{ReviewExit, ReviewScreen};
+pub use review::ReviewScreen;

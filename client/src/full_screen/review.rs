@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use four_protocol::{Column, Reply};
+use four_protocol::Column;
 
 use super::dialog::{KeyChoice, KeyMenu};
 use super::input::{Input, Key, KeyHint, Spot, aimed};
-use crate::study::{Round, Study};
+use crate::study::{Study, StudyExit};
 use crate::text::{coach, help};
 
 /// Slow enough for a child to follow.
@@ -30,19 +30,8 @@ pub struct ReviewScreen {
     next_disc_at: Option<Duration>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ReviewExit {
-    Back,
-    NextPuzzle,
-    Quit,
-}
-
 impl ReviewScreen {
-    pub fn new(round: Round, animation: bool) -> Self {
-        Self::of(Study::new(round), animation)
-    }
-
-    pub fn of(study: Study, animation: bool) -> Self {
+    pub fn new(study: Study, animation: bool) -> Self {
         Self {
             study,
             line_shown: None,
@@ -54,10 +43,6 @@ impl ReviewScreen {
             animation,
             next_disc_at: None,
         }
-    }
-
-    pub fn hear(&mut self, reply: &Reply) {
-        self.study.hear(reply);
     }
 
     pub fn keys(&self) -> Vec<KeyHint> {
@@ -121,7 +106,7 @@ impl ReviewScreen {
     }
 
     /// Says where to go, if the player leaves.
-    pub fn input(&mut self, mut input: Input, now: Duration) -> Option<ReviewExit> {
+    pub fn input(&mut self, mut input: Input, now: Duration) -> Option<StudyExit> {
         if let Some(menu) = &mut self.menu {
             input = match menu.input(input) {
                 KeyChoice::NotYet => return None,
@@ -132,11 +117,11 @@ impl ReviewScreen {
         }
         let drill = self.study.drill.as_ref();
         let is_tried = drill.is_some_and(|drill| drill.first_try.is_some());
-        let outcome = match input.unclicked() {
-            Input::Key(Key::Char('q' | 'Q')) => return Some(ReviewExit::Quit),
-            Input::Key(Key::Esc) if !self.returns_to_round() && !self.is_outermost => return Some(ReviewExit::Back),
-            Input::Key(Key::Char('n' | 'N')) if drill.is_some() => return Some(ReviewExit::NextPuzzle),
-            Input::Key(Key::Enter) if is_tried => return Some(ReviewExit::NextPuzzle),
+        let outcome = match input {
+            Input::Key(Key::Char('q' | 'Q')) => return Some(StudyExit::Quit),
+            Input::Key(Key::Esc) if !self.returns_to_round() && !self.is_outermost => return Some(StudyExit::Back),
+            Input::Key(Key::Char('n' | 'N')) if drill.is_some() => return Some(StudyExit::NextPuzzle),
+            Input::Key(Key::Enter) if is_tried => return Some(StudyExit::NextPuzzle),
             Input::Key(Key::Tab) => {
                 self.open_menu();
                 Ok(())

@@ -182,7 +182,7 @@ fn a_running_clock_is_redrawn_when_its_figure_changes_and_stands_while_the_link_
 fn a_review_opens_on_the_key_move_and_a_try_takes_its_place_without_touching_the_table() {
     let mut desk = Desk::new(Mode::Network, won());
     let review = desk.press(Key::Char('v')).game.review().unwrap();
-    review.hear(&Reply::Lesson(lesson()));
+    review.study.hear(&Reply::Lesson(lesson()));
     assert!(review.study.is_asking() && review.study.board().moves().len() == 5);
     desk.press(Key::Enter).after(1000).press(Key::Enter);
     assert_eq!(desk.after(1000).game.review().unwrap().line_shown, Some(1));
@@ -190,7 +190,7 @@ fn a_review_opens_on_the_key_move_and_a_try_takes_its_place_without_touching_the
     let review = desk.press(Key::Char('1')).game.review().unwrap();
     let Some(Question::Try(board)) = review.study.question() else { panic!("the coach is not asked") };
     let tried = TriedMove { moves: board.moves().clone(), answer: Column::new(4), ..TriedMove::default() };
-    review.hear(&Reply::Tried(tried));
+    review.study.hear(&Reply::Tried(tried));
     assert_eq!(review.study.board().moves().to_string(), "1212114");
     assert!(desk.press(Key::Char('u')).game.review().unwrap().study.attempt.is_none());
     assert_eq!(desk.sent, []);

@@ -8,13 +8,13 @@ mod typed;
 use std::time::Duration;
 
 use four_protocol::{OwnerAction, Reply};
-pub use review::{ReviewResponse, ReviewTalk};
+pub use review::ReviewTalk;
 use typed::Typed;
 
 use crate::invitation::Invitation;
 use crate::link::LinkEvent;
 use crate::session::{Exit, Next, Panel, Session, Tone};
-use crate::study::Round;
+use crate::study::{Round, Study};
 use crate::text::questions::Subject;
 use crate::text::{coach, hosts, terms};
 
@@ -32,9 +32,10 @@ pub struct Talk {
     awaits_guests: bool,
 }
 
-pub enum Response {
+/// What comes of a line that was typed.
+pub enum Response<E = Exit> {
     Lines(Vec<String>),
-    Leave(Exit),
+    Leave(E),
 }
 
 impl Talk {
@@ -45,7 +46,7 @@ impl Talk {
     pub fn greeting(&mut self) -> Vec<String> {
         let session = &self.session;
         let mut lines = vec!["Four in a Row. Type a column from 1 to 7 to drop a disc, or help.".to_string()];
-        if session.is_practice {
+        if session.is_practice() {
             lines.push("This is practice. Nothing is saved.".into());
         }
         lines.extend(read_table::status(session));
@@ -174,7 +175,7 @@ impl Talk {
             Panel::Help => read_table::help(session),
             Panel::Invitation => read_table::invitation(self.invitation.as_ref()),
             Panel::Review => {
-                let review = self.review.insert(ReviewTalk::new(Round::of(session.state())));
+                let review = self.review.insert(ReviewTalk::new(Study::new(Round::of(session.state()))));
                 review.tells_answers = session.is_scripted;
                 vec!["The engine is reviewing the round.".into()]
             }

@@ -3,8 +3,8 @@
 use four_protocol::{Hint, Moment, MomentKind, Player, Reason, Reply};
 
 use super::read_board::{Part, Reader, cells, column_named, threats};
-use super::typed;
-use crate::study::{Round, Study};
+use super::{Response, typed};
+use crate::study::{Study, StudyExit};
 use crate::text::{coach, count};
 
 const TRYING: [&str; 3] = [
@@ -24,15 +24,6 @@ const MOVING: [&str; 7] = [
 const READING: &str = "position, diagonals, threats: read out the board of the review, its diagonals, or its threats.";
 const ALONE: [&str; 2] = ["row N, column N, last: read out a part of the board.", "back, quit: leave."];
 
-/// What comes of a line in a review or a puzzle.
-pub enum ReviewResponse {
-    Lines(Vec<String>),
-    /// To the next puzzle.
-    Next,
-    Back,
-    Quit,
-}
-
 pub struct ReviewTalk {
     pub study: Study,
     /// For a script, which is told the moments with their answers and is not asked.
@@ -46,11 +37,7 @@ pub struct ReviewTalk {
 }
 
 impl ReviewTalk {
-    pub fn new(round: Round) -> Self {
-        Self::of(Study::new(round))
-    }
-
-    pub fn of(study: Study) -> Self {
+    pub fn new(study: Study) -> Self {
         Self { study, tells_answers: false, said: None, coach_moves_after: None, awaits_exact_values: false }
     }
 
@@ -214,25 +201,23 @@ impl ReviewTalk {
     }
 
     /// With no game behind it, a game's words are free to mean the same here.
-    pub fn obey_alone(&mut self, line: &str) -> ReviewResponse {
+    pub fn obey_alone(&mut self, line: &str) -> Response<StudyExit> {
         let first_try = self.study.drill.as_ref().map(|drill| drill.first_try);
         let words = match (&*typed::normalised(line), first_try) {
-            ("next" | "n", Some(_)) | ("", Some(Some(_))) => return ReviewResponse::Next,
-            ("", _) => return ReviewResponse::Lines(Vec::new()),
-            ("back", _) => return ReviewResponse::Back,
-            ("quit" | "q", _) => return ReviewResponse::Quit,
+            ("next" | "n", Some(_)) | ("", Some(Some(_))) => return Response::Leave(StudyExit::NextPuzzle),
+            ("", _) => return Response::Lines(Vec::new()),
+            ("back", _) => return Response::Leave(StudyExit::Back),
+            ("quit" | "q", _) => return Response::Leave(StudyExit::Quit),
             ("help" | "?", Some(_)) => {
                 let words = TRYING.into_iter().chain(["next: go to the next puzzle.", READING]).chain(ALONE);
-                return ReviewResponse::Lines(words.map(String::from).collect());
+                return Response::Lines(words.map(String::from).collect());
             }
             ("help" | "?", None) => {
-                return ReviewResponse::Lines(Self::help().chain(ALONE.map(String::from)).collect());
+                return Response::Lines(Self::help().chain(ALONE.map(String::from)).collect());
             }
             ("last", _) => {
                 let moves = self.study.board().moves().clone();
-                return ReviewResponse::Lines(vec![
-                    Reader { moves, names: self.study.round.names.clone() }.last_move(),
-                ]);
+                return Response::Lines(vec![Reader { moves, names: self.study.round.names.clone() }.last_move()]);
             }
             ("undo" | "u", _) => "take back".into(),
             ("hint" | "h" | "solution", _) => "answer".into(),
@@ -241,7 +226,7 @@ impl ReviewTalk {
             (words, _) => words.into(),
         };
         let answer = self.obey(&words).or_else(|| self.read_part(&words));
-        ReviewResponse::Lines(answer.unwrap_or_else(|| vec![typed::not_a_command(line, "next, or a column to try")]))
+        Response::Lines(answer.unwrap_or_else(|| vec![typed::not_a_command(line, "next, or a column to try")]))
     }
 
     /// `None` if `words` ask for no row or column.

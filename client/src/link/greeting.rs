@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use four_protocol::limits::{REPLY_BYTES, TIME_TO_HANDSHAKE};
-use four_protocol::{Fingerprint, GuestList, Hello, OwnerAction, PROTOCOL, Secret, TableSummary, Text, VERSION};
+use four_protocol::{Fingerprint, GuestList, Hello, OwnerAction, PROTOCOL, Reply, Secret, TableSummary, Text, VERSION};
 use futures_util::StreamExt;
+use serde::Deserialize;
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
@@ -179,15 +180,19 @@ async fn read_hello(socket: &mut Socket) -> Result<Hello> {
         }
     };
     // The version is read by itself, because another version's hello may have another shape.
-    let hello: serde_json::Value = serde_json::from_str(&text).map_err(|_| not_a_host())?;
-    match hello["protocol"].as_u64() {
-        Some(PROTOCOL) => serde_json::from_value(hello).map_err(|_| not_a_host()),
-        Some(other) => {
-            let machine = if other > PROTOCOL { "this machine" } else { "the host's machine" };
-            bail!(Unwelcome(format!(
-                "the host speaks protocol {other}, and this program speaks {PROTOCOL}. Upgrade four on {machine}"
-            )))
-        }
-        None => Err(not_a_host()),
+    #[derive(Deserialize)]
+    struct Version {
+        protocol: u64,
+    }
+    let Version { protocol } = serde_json::from_str(&text).map_err(|_| not_a_host())?;
+    if protocol != PROTOCOL {
+        let machine = if protocol > PROTOCOL { "this machine" } else { "the host's machine" };
+        bail!(Unwelcome(format!(
+            "the host speaks protocol {protocol}, and this program speaks {PROTOCOL}. Upgrade four on {machine}"
+        )));
+    }
+    match serde_json::from_str(&text) {
+        Ok(Reply::Hello(hello)) => Ok(hello),
+        _ => Err(not_a_host()),
     }
 }

@@ -65,7 +65,11 @@ impl Saved {
     }
 
     pub(super) fn write_format(&self) -> Result<()> {
-        write_json(&self.path.join("format"), &FORMAT).map_err(|cause| self.unwritable(&cause))
+        self.write_json(&self.path.join("format"), &FORMAT)
+    }
+
+    pub(super) fn write_json(&self, path: &Path, value: &impl Serialize) -> Result<()> {
+        write_text(path, &(serde_json::to_string_pretty(value)? + "\n")).map_err(|cause| self.unwritable(&cause))
     }
 
     pub(super) fn unwritable(&self, cause: &io::Error) -> anyhow::Error {
@@ -178,10 +182,6 @@ pub(super) fn read_text(path: &Path) -> Result<Option<String>> {
             path.display()
         )),
     }
-}
-
-pub(super) fn write_json(path: &Path, value: &impl Serialize) -> io::Result<()> {
-    write_text(path, &(serde_json::to_string_pretty(value)? + "\n"))
 }
 
 /// Replaces the file whole and durably, and makes its folder if need be. Only its owner may read it.

@@ -3,14 +3,13 @@
 //! A running client holds a shared lock on its secret, so that a second terminal becomes a second player.
 
 use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use four_protocol::{HostId, Name, Secret};
 use serde::{Deserialize, Serialize};
 
-use super::folder::{Saved, open_lock, write_json};
+use super::folder::{Saved, open_lock};
 use super::profile::{Profile, named};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -69,12 +68,12 @@ impl Identity {
         self.record.code.as_deref()
     }
 
-    pub fn keep_code(&mut self, code: Option<&str>) -> io::Result<()> {
+    pub fn keep_code(&mut self, saved: &Saved, code: Option<&str>) -> Result<()> {
         if self.code() == code {
             return Ok(());
         }
         self.record.code = code.map(String::from);
-        write_json(&self.path, &self.record)
+        saved.write_json(&self.path, &self.record)
     }
 
     pub fn profile(&self) -> &Profile {
@@ -145,33 +144,32 @@ impl Saved {
         };
         let profile = match named(&name) {
             Some(saved) => saved.profile.clone(),
-            None => self.find_or_make_profile(&name).map_err(|cause| self.unwritable(&cause))?,
+            None => self.find_or_make_profile(&name)?,
         };
+        self.take_identity(profile, host, purpose).map(Pick::Taken)
+    }
+
+    fn take_identity(&self, profile: Profile, host: &HostId, purpose: Purpose) -> Result<Identity> {
         let path = self.secret_file(&profile, host);
         let existing = self.read_secret(&path)?;
-        take(profile, &path, existing, purpose).map(Pick::Taken).map_err(|cause| self.unwritable(&cause))
-    }
-}
-
-fn take(profile: Profile, path: &Path, existing: Option<SecretRecord>, purpose: Purpose) -> io::Result<Identity> {
-    let mut record = match &existing {
-        Some(existing) => existing.clone(),
-        None => {
-            let mut random = [0; 16];
-            getrandom::fill(&mut random)?;
-            SecretRecord { secret: random.into(), hosts: false, spare: true, code: None }
+        let mut record = match &existing {
+            Some(existing) => existing.clone(),
+            None => {
+                let mut random = [0; 16];
+                getrandom::fill(&mut random)?;
+                SecretRecord { secret: random.into(), hosts: false, spare: true, code: None }
+            }
+        };
+        if purpose != Purpose::Watch {
+            record.hosts = purpose == Purpose::Host;
+            record.spare = false;
         }
-    };
-    if purpose != Purpose::Watch {
-        record.hosts = purpose == Purpose::Host;
-        record.spare = false;
+        if existing.as_ref() != Some(&record) {
+            self.write_json(&path, &record)?;
+        }
+        let lock = open_lock(&path.with_extension("lock")).and_then(|lock| lock.lock_shared().map(|()| lock));
+        Ok(Identity { profile, record, path, _lock: lock.map_err(|cause| self.unwritable(&cause))? })
     }
-    if existing.as_ref() != Some(&record) {
-        write_json(path, &record)?;
-    }
-    let lock = open_lock(&path.with_extension("lock"))?;
-    lock.lock_shared()?;
-    Ok(Identity { profile, record, path: path.into(), _lock: lock })
 }
 
 #[cfg(test)]

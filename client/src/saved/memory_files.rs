@@ -12,7 +12,7 @@ use anyhow::Result;
 use four_protocol::{GameId, Name, PersonId};
 use serde::{Deserialize, Serialize};
 
-use super::folder::{Saved, json_files, read_json_lines, write_json};
+use super::folder::{Saved, json_files, read_json_lines};
 use super::history::History;
 use super::kept_game::KeptGame;
 use super::memory::{Change, Memory, merge_copy};
@@ -149,7 +149,7 @@ impl Saved {
         let mut files: BTreeMap<PathBuf, Vec<&KeptGame>> = BTreeMap::new();
         for (key, change) in changes {
             match change {
-                Change::Id(id) => self.add_id(*key, *id).map_err(|cause| self.unwritable(&cause))?,
+                Change::Id(id) => self.add_id(*key, *id)?,
                 Change::Game(copy) => files.entry(self.game_file(*key, copy.id())).or_default().push(copy),
                 Change::Round(_) => {}
             }
@@ -159,12 +159,12 @@ impl Saved {
             for copy in news {
                 merge_copy(&mut copies, copy);
             }
-            write_json(&path, &copies).map_err(|cause| self.unwritable(&cause))?;
+            self.write_json(&path, &copies)?;
         }
         Ok(())
     }
 
-    fn add_id(&self, key: PersonId, id: PersonId) -> io::Result<()> {
+    fn add_id(&self, key: PersonId, id: PersonId) -> Result<()> {
         let mut profile = self.read_profile(key);
         if !profile.record.ids.contains(&id) {
             profile.record.ids.push(id);

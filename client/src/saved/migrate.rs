@@ -14,7 +14,7 @@ use four_protocol::{
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::folder::{FORMAT, Saved, entries, json_files, read_json_lines, read_text, write_json, write_text};
+use super::folder::{FORMAT, Saved, entries, json_files, read_json_lines, read_text, write_text};
 use super::history::History;
 use super::id_by_name;
 use super::identity::SecretRecord;
@@ -160,17 +160,15 @@ pub(super) fn upgrade(saved: &Saved) -> Result<()> {
     let old = Converted::read(saved)?;
     let rounds_file = saved.path.join(ROUNDS);
     let earlier_rounds = read_text(&rounds_file)?.unwrap_or_default();
-    let write = || {
-        for profile in &old.profiles {
-            saved.write_profile(profile)?;
-        }
-        for (profile, host, identity) in &old.secrets {
-            write_json(&saved.secret_file(profile, host), &identity.record)?;
-            saved.write_pin(host, &Pin::Address(old.last_address_of(host)))?;
-        }
-        write_text(&rounds_file, &(earlier_rounds + &round_lines(&old.changes)?))
-    };
-    write().map_err(|cause| saved.unwritable(&cause))?;
+    for profile in &old.profiles {
+        saved.write_profile(profile)?;
+    }
+    for (profile, host, identity) in &old.secrets {
+        saved.write_json(&saved.secret_file(profile, host), &identity.record)?;
+        saved.write_pin(host, &Pin::Address(old.last_address_of(host)))?;
+    }
+    write_text(&rounds_file, &(earlier_rounds + &round_lines(&old.changes)?))
+        .map_err(|cause| saved.unwritable(&cause))?;
     saved.write_ids_and_games(&old.changes)?;
     saved.write_format()?;
 

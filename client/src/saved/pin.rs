@@ -1,14 +1,13 @@
 //! What each host is recognised by. Anyone can state a host's id, so its secrets go only to a host that fits its pin.
 
 use std::collections::HashMap;
-use std::io;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use four_protocol::{Fingerprint, HostId};
 use serde::{Deserialize, Serialize};
 
-use super::folder::{Saved, json_files, write_json};
+use super::folder::{Saved, json_files};
 
 const KEYS: &str = "keys";
 const KEY_IS_LOST: &str = "That host's key is trusted anew at the next contact";
@@ -61,11 +60,11 @@ impl Saved {
             return Ok(());
         }
         let _lock = self.lock()?;
-        self.write_pin(host, &Pin::Key(key)).map_err(|cause| self.unwritable(&cause))
+        self.write_pin(host, &Pin::Key(key))
     }
 
-    pub(super) fn write_pin(&self, host: &HostId, pin: &Pin) -> io::Result<()> {
-        write_json(&self.pin_file(host), pin)
+    pub(super) fn write_pin(&self, host: &HostId, pin: &Pin) -> Result<()> {
+        self.write_json(&self.pin_file(host), pin)
     }
 }
 

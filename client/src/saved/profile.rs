@@ -1,13 +1,12 @@
 //! The people who play from this folder. Each has a folder of their own, and is found by name.
 
-use std::io;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use four_protocol::{Name, PersonId};
 use serde::{Deserialize, Serialize};
 
-use super::folder::{Saved, entries, write_json};
+use super::folder::{Saved, entries};
 
 const PEOPLE: &str = "people";
 const FILE: &str = "profile.json";
@@ -65,8 +64,8 @@ impl Saved {
         }
     }
 
-    pub(super) fn write_profile(&self, profile: &Profile) -> io::Result<()> {
-        write_json(&self.folder_of(profile.key).join(FILE), &profile.record)
+    pub(super) fn write_profile(&self, profile: &Profile) -> Result<()> {
+        self.write_json(&self.folder_of(profile.key).join(FILE), &profile.record)
     }
 
     /// Every id that the person of this name has had. It makes no profile.
@@ -77,10 +76,10 @@ impl Saved {
     /// The profile with this name, which is made if it is new.
     pub fn profile(&self, name: &Name) -> Result<Profile> {
         let _lock = self.lock()?;
-        self.find_or_make_profile(name).map_err(|cause| self.unwritable(&cause))
+        self.find_or_make_profile(name)
     }
 
-    pub(super) fn find_or_make_profile(&self, name: &Name) -> io::Result<Profile> {
+    pub(super) fn find_or_make_profile(&self, name: &Name) -> Result<Profile> {
         if let Some(profile) = named(&self.profiles(), name, Profile::name) {
             return Ok(profile.clone());
         }
@@ -104,6 +103,6 @@ impl Saved {
             return Ok(());
         }
         profile.record.name = to.clone();
-        self.write_profile(&profile).map_err(|cause| self.unwritable(&cause))
+        self.write_profile(&profile)
     }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use four_protocol::{Column, Moves, Name, Puzzle, Text, Tip};
 use serde::{Deserialize, Serialize};
 
-use super::folder::{Saved, write_json};
+use super::folder::Saved;
 
 const FILE: &str = "practice.json";
 /// So many others come before a missed puzzle is set again.
@@ -108,7 +108,7 @@ impl Saved {
         let _lock = self.lock()?;
         let mut progress = self.progress()?;
         change(&mut progress);
-        write_json(&self.path.join(FILE), &progress).map_err(|cause| self.unwritable(&cause))?;
+        self.write_json(&self.path.join(FILE), &progress)?;
         Ok(progress)
     }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use four_protocol::{HostId, Level, Name};
 use serde::{Deserialize, Serialize};
 
-use super::folder::{Saved, write_json};
+use super::folder::Saved;
 use crate::backend::HostOptions;
 
 const FILE: &str = "settings.json";
@@ -136,7 +136,7 @@ impl Saved {
         let mut settings = before.clone();
         change(&mut settings);
         if settings != before {
-            write_json(&self.path.join(FILE), &settings).map_err(|cause| self.unwritable(&cause))?;
+            self.write_json(&self.path.join(FILE), &settings)?;
         }
         Ok(settings)
     }

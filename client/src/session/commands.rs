@@ -193,7 +193,7 @@ commands! {
     TERMS {
         name: "Match or clock", key: Some('k'), words: &["match", "clock"], help: "best of N, on time, or both",
         needs: Some(RequestKind::Match),
-        applies: |session| !session.is_practice, run: choose_terms, ..DEFAULTS
+        applies: |session| !session.is_practice(), run: choose_terms, ..DEFAULTS
     }
     FORBID_HINTS {
         name: "Forbid hints", key: Some('H'), words: &["hints off"], help: "for both players here",
@@ -394,7 +394,7 @@ fn undo(session: &mut Session, discs: Discs) -> Next {
 
 /// A practice starts again from its position.
 fn new_round(session: &mut Session, swap: bool) -> Next {
-    if session.is_practice && !swap {
+    if session.is_practice() && !swap {
         let computer = session.view.computer_level();
         return session.ask(Request::from(Destination { computer, ..session.first_destination.clone() }));
     }
@@ -407,7 +407,7 @@ fn review(session: &mut Session) -> Next {
 }
 
 fn choose_terms(session: &mut Session) -> Next {
-    if session.is_practice { Next::refusal(terms::NOT_IN_PRACTICE) } else { Next::Open(Panel::Terms) }
+    if session.is_practice() { Next::refusal(terms::NOT_IN_PRACTICE) } else { Next::Open(Panel::Terms) }
 }
 
 fn continue_game(session: &mut Session) -> Next {

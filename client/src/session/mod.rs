@@ -31,8 +31,6 @@ pub struct Session {
     lost: Option<String>,
     engine: EngineState,
     pub confirmation: Option<Confirmation>,
-    /// Nothing of this game is saved.
-    pub is_practice: bool,
     /// The game was started from the home screen.
     pub has_home: bool,
     /// `Some` where this process is the host: how many others would lose it.
@@ -141,7 +139,6 @@ impl Session {
             lost: None,
             engine: EngineState::Idle,
             confirmation: None,
-            is_practice: false,
             has_home: false,
             guests: None,
             is_scripted: false,
@@ -187,6 +184,11 @@ impl Session {
 
     pub fn is_connected(&self) -> bool {
         self.lost.is_none()
+    }
+
+    /// The game began from a given position, and nothing of it is saved.
+    pub fn is_practice(&self) -> bool {
+        self.first_destination.from.is_some()
     }
 
     pub fn is_my_turn(&self) -> bool {

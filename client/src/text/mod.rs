@@ -42,10 +42,9 @@ pub fn sentence(error: &anyhow::Error) -> String {
 }
 
 /// How much to say about the board.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
     /// The player sees it.
-    #[default]
     Brief,
     /// The player hears it, and must keep it in mind.
     Spoken,
