@@ -23,7 +23,7 @@ function totalItem(total) {
 
 /** @param {PastRound} round */
 function roundItem(round) {
-	const review = button(text.REPLAY, () => {
+	const review = button(text.REVIEW, () => {
 		openDialogOver("study");
 		beginReview(round);
 	});

@@ -75,7 +75,7 @@ export function drawStudy() {
 
 /** @param {Study} study */
 function headings({ drill, round }) {
-	if (drill) return [coach.PRACTICE, coach.count(drill.number, PUZZLES_IN_A_SET, drill.right)];
+	if (drill) return [coach.PRACTICE, coach.puzzleTitle(drill.number, PUZZLES_IN_A_SET, drill.right)];
 	return round.moves ? [coach.REVIEW, ending(round)] : [coach.STUDY, ""];
 }
 

@@ -121,7 +121,7 @@ export function hintOf(open) {
 }
 
 /** How many moves the board has in common with the round. @param {Study} open */
-export function movesInRound({ line, shown, round }) {
+function movesInRound({ line, shown, round }) {
 	const first = [...line.slice(0, shown)].findIndex((column, index) => column !== round.moves[index]);
 	return first < 0 ? shown : first;
 }

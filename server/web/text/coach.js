@@ -107,7 +107,7 @@ export const graphLegend = (names) =>
 	`The graph shows who was winning: ${isolate(names[0])} above the line, ${isolate(names[1])} below.`;
 
 /** @param {number} number @param {number} of @param {number} right */
-export const count = (number, of, right) => `Puzzle ${number} of ${of}, ${right} right`;
+export const puzzleTitle = (number, of, right) => `Puzzle ${number} of ${of}, ${right} right`;
 
 /** @param {number} right @param {number} of */
 export const setScore = (right, of) => `${right} of ${of} right`;

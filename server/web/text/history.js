@@ -4,7 +4,7 @@
 import { forfeiter, other } from "../snapshot.js";
 import { count, distinct, joined } from "./grammar.js";
 
-export const REPLAY = "Review";
+export const REVIEW = "Review";
 
 const DATE = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
 
