@@ -4,12 +4,10 @@
 
 use std::net::IpAddr;
 
-use four_protocol::{
-    Destination, ErrorCode, EventKind, Name, Offer, OfferKind, Player, Refusal, Reply, Request, Secret, Whose,
-};
+use four_protocol::{Destination, ErrorCode, EventKind, Name, Offer, OfferKind, Player, Refusal, Reply, Secret, Whose};
 
 use super::access::device_for;
-use super::{Effect, Lobby, Origin, SeatAt, TableId, Visit, Work};
+use super::{Effect, Lobby, Origin, SeatAt, Setback, TableId, Visit, Work};
 use crate::game::{Device, Holder, Lock, Seat};
 use crate::table::ConnId;
 
@@ -257,17 +255,15 @@ impl Lobby {
         Ok(())
     }
 
-    /// A stored secret that comes in the clear for the first time is bound to its address, before `request` is tried
-    /// again.
-    pub(super) fn must_bind(&mut self, conn: ConnId, secret: &Secret, request: &Request) -> bool {
+    /// A stored secret that comes in the clear for the first time must be bound to its address.
+    pub(super) fn check_bound(&self, conn: ConnId, secret: &Secret) -> Result<(), Setback> {
         let (old, new) = (Device::of(secret), device_for(secret, self.origin(conn)));
         let seats = if old == new { Vec::new() } else { self.tables.seats_of(old) };
         if seats.is_empty() {
-            return false;
+            return Ok(());
         }
         let edits = seats.into_iter().map(|(id, seat)| Work::Edit(id, seat, Edit::Replace { old, new }));
-        self.do_first(conn, edits.chain([Work::Request(Box::new(request.clone()))]));
-        true
+        Err(Setback::Unbound(edits.collect()))
     }
 
     pub(super) fn edit(&mut self, conn: ConnId, id: TableId, seat: Seat, edit: Edit) {

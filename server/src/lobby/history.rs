@@ -1,10 +1,10 @@
 //! Hands a person their own rounds, and takes those of their game that this host lacks.
 
 use four_protocol::limits::ROUNDS_ADDED_AT_ONCE;
-use four_protocol::{Bookmark, ErrorCode, EventKind, FinishedRound, GameId, Refusal, Reply, Request};
+use four_protocol::{Bookmark, ErrorCode, EventKind, FinishedRound, GameId, Refusal, Reply};
 
 use super::jobs::{DiskJob, Reading};
-use super::{Effect, Lobby, TableId};
+use super::{Effect, Lobby, Setback, TableId};
 use crate::game::{Read, Round};
 use crate::table::{ConnId, not_seated};
 
@@ -18,8 +18,7 @@ impl Lobby {
         conn: ConnId,
         only: Option<GameId>,
         Bookmark(serial, number): Bookmark,
-        request: &Request,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), Setback> {
         let guest = &self.visit(conn)?.guest;
         let mut own = self.tables.seats_of(guest.device);
         own.retain(|&(id, seat)| {
@@ -35,9 +34,7 @@ impl Lobby {
             self.send(conn, Reply::Rounds { rounds: Vec::new(), next: None });
             return Ok(());
         };
-        if self.must_wait(conn, id, request) {
-            return Ok(());
-        }
+        self.check_idle(id)?;
         let game = self.tables[id].game();
         let current = game.round.number;
         let first = match game.stored.results() {
@@ -56,20 +53,13 @@ impl Lobby {
         Ok(())
     }
 
-    pub(super) fn add_rounds(
-        &mut self,
-        conn: ConnId,
-        offered: &[FinishedRound],
-        request: &Request,
-    ) -> Result<(), Refusal> {
+    pub(super) fn add_rounds(&mut self, conn: ConnId, offered: &[FinishedRound]) -> Result<(), Setback> {
         if offered.len() > ROUNDS_ADDED_AT_ONCE {
-            return Err(Refusal::bad_message("Send 16 rounds at a time, or fewer."));
+            return Err(Refusal::bad_message("Send 16 rounds at a time, or fewer.").into());
         }
         let id = self.visit(conn)?.table.ok_or_else(not_seated)?;
         let seat = self.tables[id].seat_of(conn).ok_or_else(not_seated)?;
-        if self.must_wait(conn, id, request) {
-            return Ok(());
-        }
+        self.check_idle(id)?;
         let numbers = offered.iter().map(|round| round.round).collect();
         self.start_reading(conn, id, numbers, Reading::Adding { seat, offered: offered.to_vec() });
         Ok(())

@@ -1,8 +1,8 @@
 //! A table's one job at the disk, the work that waits behind it, and what a table does by itself.
 
-use four_protocol::{Bookmark, ErrorCode, FinishedRound, Refusal, Reply, Request};
+use four_protocol::{Bookmark, ErrorCode, FinishedRound, Refusal, Reply};
 
-use super::{Effect, Lobby, TableId, Visit, Work};
+use super::{Effect, Lobby, Setback, TableId, Visit, Work};
 use crate::game::Seat;
 use crate::table::{Accepted, Change, ConnId, Duty};
 
@@ -35,13 +35,8 @@ pub struct Saving {
 }
 
 impl Lobby {
-    /// If the table is busy, puts `request` back to be tried once it is free.
-    pub(super) fn must_wait(&mut self, conn: ConnId, id: TableId, request: &Request) -> bool {
-        let is_busy = self.tables.is_busy(id);
-        if is_busy {
-            self.wait_for(conn, id, Work::Request(Box::new(request.clone())));
-        }
-        is_busy
+    pub(super) fn check_idle(&self, id: TableId) -> Result<(), Setback> {
+        if self.tables.is_busy(id) { Err(Setback::Busy(id)) } else { Ok(()) }
     }
 
     pub(super) fn wait_for(&mut self, conn: ConnId, id: TableId, work: Work) {

@@ -2,13 +2,13 @@
 
 use four_protocol::limits::KNOWN_GAMES;
 use four_protocol::{
-    BadName, Computer, Destination, ErrorCode, GameId, Join, Name, PROTOCOL, PersonId, Refusal, Request, Resume,
-    Secret, Step, is_numbered_table,
+    BadName, Computer, Destination, ErrorCode, GameId, Join, Name, PROTOCOL, PersonId, Refusal, Resume, Secret, Step,
+    is_numbered_table,
 };
 
 use super::access::device_for;
 use super::where_to_play::{Opponent, Place};
-use super::{Effect, Lobby, Origin, SeatAt, TableId, Work};
+use super::{Effect, Lobby, Origin, SeatAt, Setback, TableId, Work};
 use crate::game::{Device, Holder, Lock};
 use crate::table::{ConnId, Guest, Wish, replay};
 use crate::timers;
@@ -45,21 +45,19 @@ fn valid_name(text: &str, is_stored: impl Fn(&Name) -> bool) -> Result<Name, Ref
 }
 
 impl Lobby {
-    pub(super) fn join(&mut self, conn: ConnId, join: &Join, request: &Request) -> Result<(), Refusal> {
+    pub(super) fn join(&mut self, conn: ConnId, join: &Join) -> Result<(), Setback> {
         if join.known.len() > KNOWN_GAMES {
-            return Err(Refusal::bad_message("A join may list 40 known games at most."));
+            return Err(Refusal::bad_message("A join may list 40 known games at most.").into());
         }
         if join.partner.as_ref().is_some_and(|partner| partner.secret == join.secret) {
-            return Err(Refusal::bad_message("A partner needs a secret of their own."));
+            return Err(Refusal::bad_message("A partner needs a secret of their own.").into());
         }
         if join.protocol != PROTOCOL {
             let message =
                 format!("This host speaks protocol {PROTOCOL}, not {}. Update the older side.", join.protocol);
-            return Err(Refusal::new(ErrorCode::UnsupportedProtocol, message));
+            return Err(Refusal::new(ErrorCode::UnsupportedProtocol, message).into());
         }
-        if self.must_bind(conn, &join.secret, request) {
-            return Ok(());
-        }
+        self.check_bound(conn, &join.secret)?;
         let origin = self.origin(conn);
         let mut guest = self.guest(origin, &join.secret, &join.name, join.player)?;
         guest.agrees = join.agrees;
@@ -92,13 +90,13 @@ impl Lobby {
             is_newcomer: earlier.map_or(is_newcomer, |earlier| earlier.is_newcomer),
             known: join.known.clone(),
         };
-        self.take_to(conn, visit, &join.destination, request)
+        self.take_to(conn, visit, &join.destination)
     }
 
-    pub(super) fn go(&mut self, conn: ConnId, destination: &Destination, request: &Request) -> Result<(), Refusal> {
+    pub(super) fn go(&mut self, conn: ConnId, destination: &Destination) -> Result<(), Setback> {
         let mut visit = Visit { is_deliberate: true, ..self.visit(conn)?.clone() };
         visit.known.extend(visit.table.and_then(|id| self.tables[id].unsettled_copy_of(conn)));
-        self.take_to(conn, visit, destination, request)
+        self.take_to(conn, visit, destination)
     }
 
     /// Moves a connection that has not asked for it.
@@ -122,9 +120,9 @@ impl Lobby {
         Ok(Guest { name, device, person, agrees: false, is_encrypted, is_owner, partner: None })
     }
 
-    fn take_to(&mut self, conn: ConnId, mut visit: Visit, to: &Destination, request: &Request) -> Result<(), Refusal> {
+    fn take_to(&mut self, conn: ConnId, mut visit: Visit, to: &Destination) -> Result<(), Setback> {
         if to.from.is_some() && self.origin(conn) != Origin::Process {
-            return Err(Refusal::bad_message("Only the host's own process can start a game from a position."));
+            return Err(Refusal::bad_message("Only the host's own process can start a game from a position.").into());
         }
         let position = to.from.as_ref().map(replay).transpose()?;
         visit.watches = to.watch;
@@ -136,9 +134,7 @@ impl Lobby {
             self.arrive(conn, visit, None);
             return Ok(());
         };
-        if self.must_wait(conn, id, request) {
-            return Ok(());
-        }
+        self.check_idle(id)?;
         let pass = to.resume.as_ref().and_then(|resume| resume.pass);
         let seat = if to.watch { None } else { self.tables[id].seat_for(&visit.guest, pass) };
         let Some(seat) = seat else {
@@ -149,7 +145,7 @@ impl Lobby {
         // A client that was suspended or cut off when its seat was taken over never got its close code.
         let sitting = self.tables[id].conn_in(seat).and_then(|sitter| self.visit(sitter).ok());
         if !visit.is_deliberate && sitting.is_some_and(|sitting| sitting.run != visit.run) {
-            return Err(Refusal::new(ErrorCode::ResumedElsewhere, "This seat was resumed elsewhere."));
+            return Err(Refusal::new(ErrorCode::ResumedElsewhere, "This seat was resumed elsewhere.").into());
         }
         let game = self.tables[id].game().id;
         let wish = Wish {
@@ -163,7 +159,7 @@ impl Lobby {
         };
         visit.known.retain(|known| known.0 != game);
         let accepted = self.tables[id].join(conn, &visit.guest, seat, wish, self.now);
-        self.carry_out(conn, id, accepted, Some(visit))
+        Ok(self.carry_out(conn, id, accepted, Some(visit))?)
     }
 
     /// Finds or opens the table. `None` leaves the visitor at no table.

@@ -97,6 +97,21 @@ enum Work {
     Close,
 }
 
+/// Why a request has not been carried out.
+enum Setback {
+    Refused(Refusal),
+    /// It is tried again when this table's job has ended.
+    Busy(TableId),
+    /// It is tried again after these edits, which bind its secret to its address.
+    Unbound(Vec<Work>),
+}
+
+impl From<Refusal> for Setback {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
+}
+
 impl Lobby {
     pub fn new(games: Vec<Game>, setup: Setup) -> Self {
         Self {
@@ -205,11 +220,14 @@ impl Lobby {
             && let Some(work) = client.work.pop_front()
         {
             match work {
-                Work::Request(request) => {
-                    if let Err(refusal) = self.request(conn, *request) {
-                        self.refuse(conn, refusal);
+                Work::Request(request) => match self.request(conn, &request) {
+                    Ok(()) => {}
+                    Err(Setback::Refused(refusal)) => self.refuse(conn, refusal),
+                    Err(Setback::Busy(id)) => self.wait_for(conn, id, Work::Request(request)),
+                    Err(Setback::Unbound(edits)) => {
+                        self.do_first(conn, edits.into_iter().chain([Work::Request(request)]))
                     }
-                }
+                },
                 Work::Edit(id, seat, edit) => self.edit(conn, id, seat, edit),
                 Work::Admit(asker, id) => self.send_to_table(asker, id),
                 Work::Expel(devices) => self.expel(&devices),
@@ -232,38 +250,36 @@ impl Lobby {
         }
     }
 
-    fn request(&mut self, conn: ConnId, request: Request) -> Result<(), Refusal> {
-        match &request {
+    fn request(&mut self, conn: ConnId, request: &Request) -> Result<(), Setback> {
+        match request {
             Request::Ping => self.send(conn, Reply::Pong),
             Request::Pulse => {}
             Request::Point { column } => self.point(conn, *column),
-            Request::List { secret, code } => self.list(conn, secret.as_ref(), code.as_deref(), &request)?,
+            Request::List { secret, code } => self.list(conn, secret.as_ref(), code.as_deref())?,
             Request::FollowTables { follow } => self.follow_tables(conn, *follow)?,
-            Request::Join(join) => self.join(conn, join, &request)?,
-            Request::Go(destination) => self.go(conn, destination, &request)?,
+            Request::Join(join) => self.join(conn, join)?,
+            Request::Go(destination) => self.go(conn, destination)?,
             Request::Claim { seat } => self.claim(conn, *seat)?,
             &Request::Answer { offer, accept } if self.is_claim(offer) => self.answer_claim(conn, offer, accept)?,
             Request::ForgetDevices => self.forget_devices(conn)?,
-            &Request::History { game, after } => self.history(conn, game, after.unwrap_or_default(), &request)?,
-            Request::AddRounds { rounds } => self.add_rounds(conn, rounds, &request)?,
+            &Request::History { game, after } => self.history(conn, game, after.unwrap_or_default())?,
+            Request::AddRounds { rounds } => self.add_rounds(conn, rounds)?,
             Request::Manage { token, action } => self.manage(conn, token.as_ref(), action)?,
-            _ => self.act(conn, &request)?,
+            _ => self.act(conn, request)?,
         }
         Ok(())
     }
 
-    fn act(&mut self, conn: ConnId, request: &Request) -> Result<(), Refusal> {
+    fn act(&mut self, conn: ConnId, request: &Request) -> Result<(), Setback> {
         let table = self.visit(conn)?.table;
         let action = Action::try_from(request)?;
         let Some(id) = table else {
-            let Action::Study(question) = action else { return Err(not_seated()) };
+            let Action::Study(question) = action else { return Err(not_seated().into()) };
             let question = EngineTask::Study(question);
             self.effects.push(Effect::Think { conn, peer: self.origin(conn).ip(), table, question });
             return Ok(());
         };
-        if self.must_wait(conn, id, request) {
-            return Ok(());
-        }
+        self.check_idle(id)?;
         if let Request::Continue { game, rev } = request
             && self.tables[id].seat_of(conn).is_some()
             && *rev == self.tables[id].game().rev
@@ -274,7 +290,7 @@ impl Lobby {
             self.last_offer += 1;
         }
         let accepted = self.tables[id].handle(conn, action, self.last_offer, self.now)?;
-        self.carry_out(conn, id, accepted, None)
+        Ok(self.carry_out(conn, id, accepted, None)?)
     }
 
     /// One game at two tables would go two ways.

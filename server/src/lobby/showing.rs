@@ -5,13 +5,13 @@ use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
 
 use four_protocol::{
-    Column, Destination, Name, OfferKind, Person, Refusal, Reply, Request, RequestKind, Secret, State, Suggestion,
+    Column, Destination, Name, OfferKind, Person, Refusal, Reply, RequestKind, Secret, State, Suggestion,
     SuggestionKind, TableSummary, Watching, Whose,
 };
 
 use super::access::device_for;
 use super::tables::include;
-use super::{Lobby, Origin, TableId, Visit, Work};
+use super::{Lobby, Origin, Setback, TableId, Visit, Work};
 use crate::game::Device;
 use crate::table::{ConnId, blank_state};
 use crate::timers;
@@ -162,15 +162,9 @@ impl Lobby {
         }
     }
 
-    pub(super) fn list(
-        &mut self,
-        conn: ConnId,
-        secret: Option<&Secret>,
-        code: Option<&str>,
-        request: &Request,
-    ) -> Result<(), Refusal> {
-        if secret.is_some_and(|secret| self.must_bind(conn, secret, request)) {
-            return Ok(());
+    pub(super) fn list(&mut self, conn: ConnId, secret: Option<&Secret>, code: Option<&str>) -> Result<(), Setback> {
+        if let Some(secret) = secret {
+            self.check_bound(conn, secret)?;
         }
         let origin = self.origin(conn);
         let joined = self.visit(conn).ok().map(|visit| visit.guest.device);
