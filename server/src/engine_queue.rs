@@ -12,7 +12,7 @@ use four_engine::{Cancel, Cancelled, Engine, Settings};
 use four_protocol::{Column, ErrorCode, Refusal, Reply, Strength};
 use four_rules::Board;
 
-use crate::table::EngineTask;
+use crate::table::{ComputerTask, EngineTask};
 use crate::timers;
 
 const QUEUE_LIMIT: usize = 32;
@@ -107,19 +107,13 @@ impl EngineQueue {
     }
 
     /// The computer's move. The work counts against `peer`, its opponent.
-    pub async fn choose(
-        &self,
-        peer: Option<IpAddr>,
-        board: Board,
-        strength: Strength,
-        time_left: Option<Duration>,
-    ) -> Column {
-        let time_to_think = time_left.map_or(Duration::MAX, |left| left / SHARE_OF_TIME);
-        let ask = |strength| self.try_to_choose(peer, board.clone(), strength);
+    pub async fn choose(&self, peer: Option<IpAddr>, task: &ComputerTask) -> Column {
+        let time_to_think = task.time_left.map_or(Duration::MAX, |left| left / SHARE_OF_TIME);
+        let ask = |strength| self.try_to_choose(peer, task.board.clone(), strength);
         loop {
-            let choice = match tokio::time::timeout(time_to_think, ask(strength)).await {
+            let choice = match tokio::time::timeout(time_to_think, ask(task.strength)).await {
                 Ok(choice) => choice,
-                Err(_) => ask(strength.min(HURRIED)).await,
+                Err(_) => ask(task.strength.min(HURRIED)).await,
             };
             if let Some(column) = choice {
                 return column;

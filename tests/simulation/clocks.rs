@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use four_protocol::{Reply, Request};
-use four_server::internals::{ConnId, Effect, Input, Lobby, Now, Origin};
+use four_server::internals::{ConnId, Effect, Input, Lobby, Now, Origin, Outgoing};
 use serde_json::{Value, json};
 
 use crate::host::{Disk, setup};
@@ -85,7 +85,7 @@ impl Timed {
         let mut answers = Vec::new();
         for effect in self.lobby.handle(input, Now { time: self.now, date: 0 }) {
             match effect {
-                Effect::Send(conn, reply) => match *reply {
+                Effect::Send(conn, Outgoing::Reply(reply)) => match *reply {
                     Reply::State(state) if conn == WATCHER => self.state = json!(state),
                     Reply::Error(refusal) => self.errors.push(json!(refusal.code)),
                     _ => {}
@@ -96,7 +96,7 @@ impl Timed {
                     }
                     answers.push(Input::Saved { table, durable: self.disk_works });
                 }
-                Effect::Probe(conn) if self.live.contains(&conn) => answers.push(Input::Pong { conn }),
+                Effect::Send(conn, Outgoing::Probe) if self.live.contains(&conn) => answers.push(Input::Pong { conn }),
                 _ => {}
             }
         }

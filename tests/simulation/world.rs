@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use four_protocol::{Envelope, ErrorCode, GameId, Hello, Offer, Reason, Reply, Request, ResultId, State, Step};
-use four_server::internals::{ConnId, Effect, Finish, Input, Now, Origin, Save};
+use four_server::internals::{ConnId, Effect, Finish, Input, Now, Origin, Outgoing, Save};
 
 use crate::host::{Disk, Host, Job};
 use crate::people::Person;
@@ -253,10 +253,6 @@ impl World {
         }
         let Some(mut envelope) = link.up.pop_front() else { return false };
         match (&mut envelope.request, self.fault) {
-            (Request::Pulse, _) => {
-                self.tell(host, Input::Pulse { conn });
-                return true;
-            }
             (Request::Join(join), Some(Fault::HostsIgnoreKnownCopies)) => join.known.clear(),
             (Request::Join(join), Some(Fault::HostsAgreeForPlayers)) => join.agrees = true,
             _ => {}
@@ -265,7 +261,9 @@ impl World {
         link.asking = Some(envelope);
         self.referee.asked(link);
         let person = link.person;
-        self.trace(|| format!("person {person} on link {conn} asks host {host}: {}", request.to_json()));
+        if *request != Request::Pulse {
+            self.trace(|| format!("person {person} on link {conn} asks host {host}: {}", request.to_json()));
+        }
         self.tell(host, Input::Request { conn, request });
         true
     }
@@ -332,14 +330,14 @@ impl World {
         let effects: Vec<Effect> = lobby.handle(input, Now { time: self.now, date: self.now.as_secs() }).collect();
         for effect in effects {
             match effect {
-                Effect::Send(conn, reply) => self.send(host, conn, *reply),
-                Effect::Answered(conn) => {
+                Effect::Send(conn, Outgoing::Reply(reply)) => self.send(host, conn, *reply),
+                Effect::Send(conn, Outgoing::Answered) => {
                     let Some(link) = self.links.get_mut(&conn) else { continue };
                     self.referee.answered(link);
                     let id = link.asking.take().and_then(|envelope| envelope.id);
                     link.down.extend(id.filter(|_| link.cut.is_none()).map(|id| Reply::Done { id }));
                 }
-                Effect::Replaced(conn) | Effect::Removed(conn) => {
+                Effect::Send(conn, Outgoing::Replaced | Outgoing::Removed) => {
                     let Some(link) = self.links.get_mut(&conn) else { continue };
                     link.is_replaced = true;
                     link.up.clear();
@@ -351,7 +349,10 @@ impl World {
                 }
                 Effect::Read(table, read) => self.hosts[host].jobs.push_back((table, Job::Read(read))),
                 // Terminals answer pulses and not pings, and the engine is left out.
-                Effect::Probe(_) | Effect::Think { .. } | Effect::Choose { .. } | Effect::KeepAdmission { .. } => {}
+                Effect::Send(_, Outgoing::Probe | Outgoing::Stopping)
+                | Effect::Think { .. }
+                | Effect::Choose { .. }
+                | Effect::KeepAdmission { .. } => {}
             }
         }
     }

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use four_protocol::{Player, Reply, Request};
 use tokio::sync::{Notify, mpsc};
 
-use crate::lobby::{Input, Origin};
+use crate::lobby::{Input, Origin, Outgoing};
 use crate::store::Report;
 use crate::table::ConnId;
 
@@ -30,7 +30,7 @@ pub struct HubHandle {
     remote_connections: Arc<AtomicUsize>,
 }
 
-/// One client's connection to the hub. After a request or a sign of life, the next must wait for [`Outgoing::Answered`].
+/// One client's connection to the hub. After a request or a pong, the next must wait for [`Outgoing::Answered`].
 pub struct Connection {
     conn: ConnId,
     remote: bool,
@@ -79,10 +79,6 @@ impl Connection {
         self.hub.send(Message::ForLobby(Input::Pong { conn: self.conn }));
     }
 
-    pub fn pulse(&self) {
-        self.hub.send(Message::ForLobby(Input::Pulse { conn: self.conn }));
-    }
-
     pub async fn next(&self) -> Outgoing {
         self.outbox.next().await
     }
@@ -96,23 +92,6 @@ impl Drop for Connection {
     fn drop(&mut self) {
         self.hang_up();
         self.hub.remote_connections.fetch_sub(self.remote.into(), Ordering::Relaxed);
-    }
-}
-
-pub enum Outgoing {
-    Reply(Box<Reply>),
-    /// The last request or sign of life has been dealt with.
-    Answered,
-    /// The hub wants a sign of life.
-    Probe,
-    Replaced,
-    Removed,
-    Stopping,
-}
-
-impl Outgoing {
-    fn is_pointing_by(&self, player: Player) -> bool {
-        matches!(self, Self::Reply(reply) if matches!(**reply, Reply::Pointing { by, .. } if by == player))
     }
 }
 
@@ -138,7 +117,7 @@ impl Outbox {
                         answered = end.and_then(|end| queue.remove(end));
                     }
                 }
-                Reply::Pointing { by, .. } => queue.retain(|old| !old.is_pointing_by(by)),
+                Reply::Pointing { by, .. } => queue.retain(|old| !is_pointing_by(old, by)),
                 Reply::Reaction { .. } | Reply::Hinted { .. } | Reply::Notice { .. }
                     if queue.len() >= CHATTER_LIMIT =>
                 {
@@ -164,6 +143,10 @@ impl Outbox {
     fn queue(&self) -> MutexGuard<'_, VecDeque<Outgoing>> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn is_pointing_by(outgoing: &Outgoing, player: Player) -> bool {
+    matches!(outgoing, Outgoing::Reply(reply) if matches!(**reply, Reply::Pointing { by, .. } if by == player))
 }
 
 #[cfg(test)]

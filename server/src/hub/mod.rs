@@ -12,10 +12,10 @@ use tokio::sync::{mpsc, watch};
 use tokio::task::AbortHandle;
 use tokio::time::{Instant, timeout_at};
 
-pub use self::connection::{Connection, HubHandle, Outgoing};
+pub use self::connection::{Connection, HubHandle};
 use self::connection::{Message, Outbox};
 use crate::engine_queue::{EngineQueue, JobHandle};
-use crate::lobby::{Effect, Input, Lobby, TableId};
+use crate::lobby::{Effect, Input, Lobby, Outgoing, TableId};
 use crate::store::{Admission, Report, Store, Writer};
 use crate::table::{ConnId, EngineTask, Now};
 
@@ -80,10 +80,6 @@ impl Hub {
                     self.outboxes.insert(conn, outbox);
                     self.feed(Input::Opened { conn, origin });
                 }
-                Message::ForLobby(sign_of_life @ (Input::Pong { conn } | Input::Pulse { conn })) => {
-                    self.feed(sign_of_life);
-                    self.push(conn, Outgoing::Answered);
-                }
                 Message::ForLobby(input) => {
                     if let Input::Closed { conn } = input
                         && self.outboxes.remove(&conn).is_some()
@@ -128,11 +124,7 @@ impl Hub {
 
     fn carry_out(&mut self, effect: Effect) {
         match effect {
-            Effect::Send(conn, reply) => self.push(conn, Outgoing::Reply(reply)),
-            Effect::Answered(conn) => self.push(conn, Outgoing::Answered),
-            Effect::Replaced(conn) => self.push(conn, Outgoing::Replaced),
-            Effect::Removed(conn) => self.push(conn, Outgoing::Removed),
-            Effect::Probe(conn) => self.push(conn, Outgoing::Probe),
+            Effect::Send(conn, outgoing) => self.push(conn, outgoing),
             Effect::Save(table, save) => {
                 if !self.writer.as_ref().is_some_and(|writer| writer.save(table, save)) {
                     self.handle.send(Message::ForLobby(Input::Saved { table, durable: self.writer.is_none() }));
@@ -150,11 +142,11 @@ impl Hub {
                 }
             }
             Effect::Think { conn, peer, table, question } => self.think(conn, peer, table, question),
-            Effect::Choose { table, peer, rev, board, strength, time_left } => {
+            Effect::Choose { table, peer, task } => {
                 let (handle, engine_queue) = (self.handle.clone(), self.engine_queue.clone());
                 let choosing = tokio::spawn(async move {
-                    let column = engine_queue.choose(peer, board, strength, time_left).await;
-                    handle.send(Message::ForLobby(Input::Chosen { table, rev, column }));
+                    let column = engine_queue.choose(peer, &task).await;
+                    handle.send(Message::ForLobby(Input::Chosen { table, rev: task.rev, column }));
                 });
                 if let Some(earlier) = self.choices.insert(table, choosing.abort_handle()) {
                     earlier.abort();

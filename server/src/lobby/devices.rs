@@ -7,7 +7,7 @@ use std::net::IpAddr;
 use four_protocol::{Destination, ErrorCode, EventKind, Name, Offer, OfferKind, Player, Refusal, Reply, Secret, Whose};
 
 use super::access::device_for;
-use super::{Effect, Lobby, Origin, SeatAt, Setback, TableId, Visit, Work};
+use super::{Effect, Lobby, Origin, Outgoing, SeatAt, Setback, TableId, Visit, Work};
 use crate::game::{Device, Holder, Lock, Seat};
 use crate::table::ConnId;
 
@@ -302,7 +302,7 @@ impl Lobby {
         let connections: Vec<ConnId> = devices.iter().flat_map(|&device| self.connections_of(device)).collect();
         for conn in connections {
             self.end_visit(conn);
-            self.effects.push(Effect::Removed(conn));
+            self.effects.push(Effect::Send(conn, Outgoing::Removed));
         }
     }
 }

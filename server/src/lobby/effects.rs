@@ -1,14 +1,12 @@
 //! What goes into the lobby, and what it asks its caller to do.
 
 use std::net::IpAddr;
-use std::time::Duration;
 
-use four_protocol::{Column, Reply, Request, Strength};
-use four_rules::Board;
+use four_protocol::{Column, Reply, Request};
 
 use super::TableId;
 use crate::game::{Read, Round, Save};
-use crate::table::{ConnId, EngineTask};
+use crate::table::{ComputerTask, ConnId, EngineTask};
 
 /// Where a connection comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,10 +45,6 @@ pub enum Input {
     Pong {
         conn: ConnId,
     },
-    /// The answer to a [`Reply::Pulse`].
-    Pulse {
-        conn: ConnId,
-    },
     Closed {
         conn: ConnId,
     },
@@ -82,15 +76,7 @@ pub enum Input {
 }
 
 pub enum Effect {
-    Send(ConnId, Box<Reply>),
-    /// The connection's request has been dealt with.
-    Answered(ConnId),
-    /// Close the connection: it has lost its seat to a newer one.
-    Replaced(ConnId),
-    /// Close the connection: its device has been sent away.
-    Removed(ConnId),
-    /// Send a WebSocket ping.
-    Probe(ConnId),
+    Send(ConnId, Outgoing),
     Save(TableId, Save),
     Read(TableId, Read),
     /// Keep the owner's choice and the code for the next run.
@@ -108,9 +94,21 @@ pub enum Effect {
     Choose {
         table: TableId,
         peer: Option<IpAddr>,
-        rev: u64,
-        board: Board,
-        strength: Strength,
-        time_left: Option<Duration>,
+        task: ComputerTask,
     },
+}
+
+/// What a connection is to write or do next.
+pub enum Outgoing {
+    Reply(Box<Reply>),
+    /// Its last request or pong has been dealt with.
+    Answered,
+    /// Send a WebSocket ping.
+    Probe,
+    /// Close: a newer connection has its seat.
+    Replaced,
+    /// Close: its device has been sent away.
+    Removed,
+    /// Close: the host is stopping.
+    Stopping,
 }

@@ -2,7 +2,7 @@
 
 use four_protocol::{Bookmark, ErrorCode, FinishedRound, Refusal, Reply};
 
-use super::{Effect, Lobby, Setback, TableId, Visit, Work};
+use super::{Effect, Lobby, Outgoing, Setback, TableId, Visit, Work};
 use crate::game::Seat;
 use crate::table::{Accepted, Change, ConnId, Duty};
 
@@ -157,11 +157,11 @@ impl Lobby {
                 Duty::Probe(conn) if self.visit(conn).is_ok_and(|visit| visit.answers_pulses) => {
                     self.send(conn, Reply::Pulse);
                 }
-                Duty::Probe(conn) => self.effects.push(Effect::Probe(conn)),
+                Duty::Probe(conn) => self.effects.push(Effect::Send(conn, Outgoing::Probe)),
                 Duty::Save(change) => self.save(id, None, *change),
-                Duty::Choose { rev, board, strength, time_left } => {
+                Duty::Choose(task) => {
                     let peer = self.tables[id].everyone().first().and_then(|&conn| self.origin(conn).ip());
-                    self.effects.push(Effect::Choose { table: id, peer, rev, board, strength, time_left });
+                    self.effects.push(Effect::Choose { table: id, peer, task });
                 }
             }
         }

@@ -8,7 +8,7 @@ use four_protocol::{
 
 use super::access::device_for;
 use super::where_to_play::{Opponent, Place};
-use super::{Effect, Lobby, Origin, SeatAt, Setback, TableId, Work};
+use super::{Effect, Lobby, Origin, Outgoing, SeatAt, Setback, TableId, Work};
 use crate::game::{Device, Holder, Lock};
 use crate::table::{ConnId, Guest, Wish, replay};
 use crate::timers;
@@ -320,7 +320,7 @@ impl Lobby {
         self.online.entry(device).or_default().push(conn);
         if let Some(replaced) = replaced {
             self.end_visit(replaced);
-            self.effects.push(Effect::Replaced(replaced));
+            self.effects.push(Effect::Send(replaced, Outgoing::Replaced));
         }
         self.replace_visit(conn, Some(visit));
         self.show_whereabouts_of(device);

@@ -1,7 +1,7 @@
 //! All the tables and connections of a host: an [`Input`] in, [`Effect`]s out. No socket, clock or disk.
 //!
 //! Each connection has a queue of [`Work`], and each table at most one job at the disk. Work that needs a busy table
-//! waits for it. The caller passes on one request of a connection at a time, and the next after [`Effect::Answered`].
+//! waits for it. The caller passes on one request of a connection at a time, and the next after [`Outgoing::Answered`].
 
 mod access;
 mod devices;
@@ -21,7 +21,7 @@ use four_protocol::{ErrorCode, Fingerprint, GameId, Hello, Refusal, Reply, Reque
 
 use self::access::Access;
 use self::devices::{Claim, Edit};
-pub use self::effects::{Effect, Input, Origin};
+pub use self::effects::{Effect, Input, Origin, Outgoing};
 use self::joining::Visit;
 use self::showing::{Refresh, Shown};
 pub use self::tables::{MAX_TABLES, TableId};
@@ -158,8 +158,12 @@ impl Lobby {
                 self.add_work(conn, Work::Request(request));
                 self.add_work(conn, Work::Answered);
             }
-            Input::Pong { conn } if self.visit(conn).is_ok_and(|visit| visit.answers_pulses) => {}
-            Input::Pong { conn } | Input::Pulse { conn } => self.hear(conn),
+            Input::Pong { conn } => {
+                if self.visit(conn).is_ok_and(|visit| !visit.answers_pulses) {
+                    self.hear(conn);
+                }
+                self.effects.push(Effect::Send(conn, Outgoing::Answered));
+            }
             Input::Closed { conn } => self.add_work(conn, Work::Close),
             Input::Saved { table, durable } => self.saved(table, durable),
             Input::Read { table, rounds } => self.read(table, rounds),
@@ -232,7 +236,7 @@ impl Lobby {
                 Work::Admit(asker, id) => self.send_to_table(asker, id),
                 Work::Expel(devices) => self.expel(&devices),
                 Work::SendGuests => self.send_guests(conn),
-                Work::Answered => self.effects.push(Effect::Answered(conn)),
+                Work::Answered => self.effects.push(Effect::Send(conn, Outgoing::Answered)),
                 Work::Close => {
                     self.end_visit(conn);
                     self.clients.remove(&conn);
@@ -323,7 +327,7 @@ impl Lobby {
     }
 
     fn send(&mut self, conn: ConnId, reply: Reply) {
-        self.effects.push(Effect::Send(conn, Box::new(reply)));
+        self.effects.push(Effect::Send(conn, Outgoing::Reply(Box::new(reply))));
     }
 
     /// Work is done only for connections that are open.

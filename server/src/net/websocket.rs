@@ -15,7 +15,8 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
 use super::frames::{self, Farewell, Transport, farewell};
-use crate::hub::{Connection, Outgoing};
+use crate::hub::Connection;
+use crate::lobby::Outgoing;
 use crate::rate::{Allowance, Rate};
 use crate::timers;
 
@@ -147,11 +148,6 @@ impl<S: Transport> Peer<S> {
                 self.waiting_point = Some(point.clone());
                 return self.finish_request().await;
             }
-            Ok(Request::Pulse) => {
-                self.asking = true;
-                self.connection.pulse();
-                return Ok(());
-            }
             // An aim from before these would be shown after them.
             Ok(Request::Drop { .. }) => self.waiting_point = None,
             Ok(Request::Join(_) | Request::Go(_)) => {
@@ -160,7 +156,8 @@ impl<S: Transport> Peer<S> {
             }
             _ => {}
         }
-        if self.rate.is_some_and(|rate| !self.allowance.take(rate, now - self.opened)) {
+        let is_counted = !matches!(request, Ok(Request::Pulse));
+        if is_counted && self.rate.is_some_and(|rate| !self.allowance.take(rate, now - self.opened)) {
             request = Err(Refusal::new(ErrorCode::RateLimited, "Too many messages. Slow down."));
         }
         match request {

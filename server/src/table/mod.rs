@@ -25,8 +25,8 @@ pub use self::permit::not_seated;
 pub use self::seating::{Guest, Wish};
 use self::seating::{Presence, Reported};
 pub use self::snapshot::blank_state;
-pub use self::timekeeping::Duty;
 use self::timekeeping::Stopwatch;
+pub use self::timekeeping::{ComputerTask, Duty};
 use crate::game::{BySeat, Device, Game, Seat, Stamp};
 use crate::rate::Allowance;
 

@@ -18,12 +18,15 @@ pub enum Duty {
     Probe(ConnId),
     Save(Box<Change>),
     /// Have the engine move for the computer, and pass its column to [`Table::computer_chose`].
-    Choose {
-        rev: u64,
-        board: Board,
-        strength: Strength,
-        time_left: Option<Duration>,
-    },
+    Choose(ComputerTask),
+}
+
+/// A position in which the computer is on turn.
+pub struct ComputerTask {
+    pub rev: u64,
+    pub board: Board,
+    pub strength: Strength,
+    pub time_left: Option<Duration>,
 }
 
 /// What a table knows about its clock besides the time left. None of it is stored.
@@ -270,7 +273,7 @@ impl Table {
             _ => {
                 self.computer = ComputerTurn::Thinking(rev);
                 let time_left = self.game.clock.map(|clock| clock.left[round.on_turn()]);
-                Some(Duty::Choose { rev, board: round.board.clone(), strength, time_left })
+                Some(Duty::Choose(ComputerTask { rev, board: round.board.clone(), strength, time_left }))
             }
         }
     }
