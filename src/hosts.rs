@@ -41,16 +41,10 @@ impl Drop for RunningHost {
 }
 
 fn start(config: &Config) -> Result<RunningHost> {
-    let host = Arc::new(Host::start(config)?);
+    let host = Arc::new(Host::start(config, |message| _ = FAILURE.send_replace(message))?);
     let mut running = running();
     running.retain(|host| host.strong_count() > 0);
     running.push(Arc::downgrade(&host));
-    let stopped = host.stopped();
-    tokio::spawn(async move {
-        if let Err(failure) = stopped.await {
-            FAILURE.send_replace(failure.to_string());
-        }
-    });
     Ok(RunningHost { host })
 }
 
@@ -77,7 +71,7 @@ pub fn start_host(data: &Path, options: &HostOptions, only_for: Option<GameId>) 
     config.ip = options.ip;
     config.port = options.port.unwrap_or(config.port);
     config.max_rate = options.max_rate.unwrap_or(config.max_rate);
-    config.private = options.private.then_some(true);
+    config.private = options.private;
     config.resumes = only_for;
     config.any_peer = options.allow_any_peer;
     config.announce = !options.no_announce;

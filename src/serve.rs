@@ -33,7 +33,7 @@ impl ServeArgs {
             let host = hosts::start_host(&data, &options, None)?;
             let addresses = Address::for_invitation(options.advertise.as_deref(), &host.addresses());
             tracing::info!("host {} is up, and saves to {:?}", host.id(), data);
-            if let Some(invitation) = Invitation::new(&addresses, self.table.as_ref(), host.code().as_deref()) {
+            if let Some(invitation) = Invitation::new(&addresses, self.table.as_ref(), host.code()) {
                 logging::write(describe(&invitation, host.fingerprint()).as_bytes());
             }
             std::future::pending().await

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use four_protocol::{DEFAULT_PORT, Fingerprint, GameId, Hello, HostId, PROTOCOL, VERSION};
 use tokio::io::DuplexStream;
 use tokio::net::TcpListener;
@@ -14,11 +14,11 @@ use tokio::runtime;
 use tokio::sync::watch;
 use tokio::task::{self, JoinError};
 
-use crate::hub::{Hub, HubHandle, HubStatus};
-use crate::lobby::{Lobby, Origin, Setup};
+use crate::hub::{Hub, HubHandle};
+use crate::lobby::{Admission, Lobby, Origin, Setup};
 use crate::net::{self, Announcement, Key, Policy, frames};
 use crate::rate::Rate;
-use crate::store::{Admission, Folder, Part, Store, Writer};
+use crate::store::{Folder, Part, Store, Writer};
 use crate::table::HouseRules;
 
 const DEFAULT_MAX_RATE: u32 = 50;
@@ -28,7 +28,7 @@ const TIME_FOR_FAREWELLS: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Debug)]
 pub struct Config {
-    /// `None` keeps nothing.
+    /// `None` keeps nothing, and opens no port.
     pub data: Option<PathBuf>,
     /// A [`Part::Solo`] host opens no port.
     pub part: Part,
@@ -37,8 +37,8 @@ pub struct Config {
     pub port: u16,
     /// Messages a second from one connection; 0 lifts the rate limits, and the limit on one address's connections.
     pub max_rate: u32,
-    /// Whether newcomers must give [`Host::code`] in this run. `None` is what the owner chose last.
-    pub private: Option<bool>,
+    /// Makes the host private in this run, whatever its owner chose last.
+    pub private: bool,
     /// Makes the host private in this run, and lets in without the code only the people of this game.
     pub resumes: Option<GameId>,
     /// Lets in peers from beyond the local networks.
@@ -58,7 +58,7 @@ impl Config {
             ip: None,
             port: DEFAULT_PORT,
             max_rate: DEFAULT_MAX_RATE,
-            private: None,
+            private: false,
             resumes: None,
             any_peer: false,
             announce: true,
@@ -73,32 +73,34 @@ pub struct Host {
     id: HostId,
     address: Option<SocketAddr>,
     fingerprint: Option<Fingerprint>,
-    status: watch::Receiver<HubStatus>,
+    code: Option<String>,
     announce_error: Option<String>,
     hub: HubHandle,
     runtime: runtime::Handle,
     twin: watch::Receiver<Option<SocketAddr>>,
-    failure: watch::Receiver<Option<String>>,
     thread: Mutex<Option<JoinHandle<()>>>,
 }
 
 impl Host {
-    pub fn start(config: &Config) -> Result<Self> {
+    /// If a part of the host fails, it stops by itself and calls `on_failure` with the message for its owner.
+    pub fn start(config: &Config, on_failure: fn(String)) -> Result<Self> {
         let folder = config.data.as_ref().map(|data| Folder::lock(data, config.part)).transpose()?;
-        let listener = (config.part == Part::Host).then(|| net::bind(config.ip, config.port)).transpose()?;
+        let has_port = folder.is_some() && config.part == Part::Host;
+        let listener = has_port.then(|| net::bind(config.ip, config.port)).transpose()?;
         let address = listener.as_ref().map(std::net::TcpListener::local_addr).transpose()?;
         let (store, games) = folder.map(Store::open).transpose()?.unzip();
         let id = match &store {
             Some(store) => store.host_id().clone(),
             None => HostId::from(getrandom::u64()?.to_be_bytes()),
         };
-        let key = listener.as_ref().map(|_| key_for(config)).transpose()?;
-        let admission = match (&store, address) {
+        let (key, admission) = match (&store, address) {
             (Some(store), Some(address)) => {
-                store.folder().publish_address(address);
-                store.folder().admission()?
+                let folder = store.folder();
+                let key = Key::load_or_make(&folder.key_file())?;
+                folder.publish_address(address);
+                (Some(key), folder.admission()?)
             }
-            _ => Admission { private: false, code: Admission::new_code()? },
+            _ => (None, Admission::default()),
         };
         let run = fastrand::u32(..);
         let announced = address.filter(|address| config.announce && !address.ip().to_canonical().is_loopback());
@@ -126,15 +128,15 @@ impl Host {
             },
             key: fingerprint,
             owner_token: key.as_ref().map(Key::owner_token),
-            house: HouseRules { hints: config.hints, rate_limits: config.max_rate > 0, run },
-            code: admission.code,
-            chose_private: admission.private,
+            house: HouseRules { hints: config.hints, rate_limits: config.max_rate > 0 },
+            admission,
             private: config.private,
             resumes: config.resumes,
             seed,
         };
-        let (hub_task, hub) = Hub::new(Lobby::new(games.unwrap_or_default(), setup), store)?;
-        let status = hub_task.status();
+        let lobby = Lobby::new(games.unwrap_or_default(), setup);
+        let code = lobby.code().map(String::from);
+        let (hub_task, hub) = Hub::new(lobby, store)?;
 
         let runtime = runtime::Builder::new_current_thread().enable_all().build().context("cannot start the host")?;
         let handle = runtime.handle().clone();
@@ -147,16 +149,17 @@ impl Host {
             tokio::spawn(net::watch_for_twin(id.clone(), run, announcement.namesakes(), report_twin));
         }
 
-        let (report_failure, failure) = watch::channel(None);
         let supervising = supervise(hub.clone(), tokio::spawn(hub_task.run()), accepting, announcement);
         let thread = thread::Builder::new().name("host".into()).spawn(move || {
             let failure = runtime.block_on(supervising);
             drop(runtime);
-            report_failure.send_replace(failure);
+            if let Some(message) = failure {
+                on_failure(message);
+            }
         })?;
         let thread = Mutex::new(Some(thread));
         let runtime = handle.clone();
-        Ok(Self { id, address, fingerprint, status, announce_error, hub, runtime, twin, failure, thread })
+        Ok(Self { id, address, fingerprint, code, announce_error, hub, runtime, twin, thread })
     }
 
     pub fn id(&self) -> &HostId {
@@ -178,30 +181,19 @@ impl Host {
         self.address.map(net::reachable_addresses).unwrap_or_default()
     }
 
-    /// `None` while the host is open.
-    pub fn code(&self) -> Option<String> {
-        self.status.borrow().code.clone()
+    /// The code with which it started, if it started as private.
+    pub fn code(&self) -> Option<&str> {
+        self.code.as_deref()
     }
 
     /// How many have joined from outside this process.
     pub fn guests(&self) -> usize {
-        self.status.borrow().guests
+        self.hub.guests()
     }
 
     /// Where another host with this one's id is running: one whose data folder is a copy of ours, or ours of theirs.
     pub fn twin(&self) -> Option<SocketAddr> {
         *self.twin.borrow()
-    }
-
-    /// Waits until the host has stopped. An error means that it stopped by itself, because a part of it failed.
-    pub fn stopped(&self) -> impl Future<Output = Result<()>> + Send + use<> {
-        let mut failure = self.failure.clone();
-        async move {
-            match failure.wait_for(Option::is_some).await.ok().and_then(|failure| failure.clone()) {
-                Some(failure) => Err(anyhow!(failure)),
-                None => Ok(()),
-            }
-        }
     }
 
     /// Does what dropping does, for a thread that does not own the host.
@@ -227,13 +219,6 @@ impl Host {
 impl Drop for Host {
     fn drop(&mut self) {
         self.stop();
-    }
-}
-
-fn key_for(config: &Config) -> Result<Key> {
-    match &config.data {
-        Some(data) => Key::load_or_make(&config.part.key_file(data)),
-        None => Key::make(),
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use four_protocol::{Fingerprint, GameId, Hello, HostId, Name, PROTOCOL};
-use four_server::internals::{Finish, Game, HouseRules, Lobby, Read, Round, Save, Serial, Setup, TableId};
+use four_server::internals::{Admission, Finish, Game, HouseRules, Lobby, Read, Round, Save, Serial, Setup, TableId};
 
 use crate::referee::Verdict;
 
@@ -49,10 +49,9 @@ pub fn setup(number: u8, run: u32, resumes: Option<GameId>) -> Setup {
         hello: hello([number; 8].into(), run),
         key: Some(Fingerprint([number; 32])),
         owner_token: None,
-        house: HouseRules { hints: true, rate_limits: false, run },
-        code: CODE.into(),
-        chose_private: false,
-        private: None,
+        house: HouseRules { hints: true, rate_limits: false },
+        admission: Admission { private: false, code: CODE.into() },
+        private: false,
         resumes,
         seed,
     }

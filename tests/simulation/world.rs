@@ -352,7 +352,7 @@ impl World {
                 Effect::Send(_, Outgoing::Probe | Outgoing::Stopping)
                 | Effect::Think { .. }
                 | Effect::Choose { .. }
-                | Effect::KeepAdmission { .. } => {}
+                | Effect::KeepAdmission(_) => {}
             }
         }
     }

@@ -28,6 +28,7 @@ pub struct HubHandle {
     messages: mpsc::UnboundedSender<Message>,
     last_conn: Arc<AtomicU64>,
     remote_connections: Arc<AtomicUsize>,
+    guests: Arc<AtomicUsize>,
 }
 
 /// One client's connection to the hub. After a request or a pong, the next must wait for [`Outgoing::Answered`].
@@ -41,7 +42,9 @@ pub struct Connection {
 impl HubHandle {
     pub(super) fn new() -> (Self, mpsc::UnboundedReceiver<Message>) {
         let (messages, receiver) = mpsc::unbounded_channel();
-        (Self { messages, last_conn: Arc::default(), remote_connections: Arc::default() }, receiver)
+        let handle =
+            Self { messages, last_conn: Arc::default(), remote_connections: Arc::default(), guests: Arc::default() };
+        (handle, receiver)
     }
 
     pub fn open(&self, origin: Origin) -> Connection {
@@ -58,6 +61,15 @@ impl HubHandle {
     /// How many connections from outside this process are open or still closing.
     pub fn remote_connections(&self) -> usize {
         self.remote_connections.load(Ordering::Relaxed)
+    }
+
+    /// How many of those have joined.
+    pub fn guests(&self) -> usize {
+        self.guests.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn set_guests(&self, count: usize) {
+        self.guests.store(count, Ordering::Relaxed);
     }
 
     pub fn stop(&self) {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use four_protocol::Reply;
-use tokio::sync::{mpsc, watch};
+use tokio::sync::mpsc;
 use tokio::task::AbortHandle;
 use tokio::time::{Instant, timeout_at};
 
@@ -16,7 +16,7 @@ pub use self::connection::{Connection, HubHandle};
 use self::connection::{Message, Outbox};
 use crate::engine_queue::{EngineQueue, JobHandle};
 use crate::lobby::{Effect, Input, Lobby, Outgoing, TableId};
-use crate::store::{Admission, Report, Store, Writer};
+use crate::store::{Report, Store, Writer};
 use crate::table::{ConnId, EngineTask, Now};
 
 pub struct Hub {
@@ -31,20 +31,7 @@ pub struct Hub {
     questions: HashMap<ConnId, JobHandle>,
     /// The computer's latest move at each table.
     choices: HashMap<TableId, AbortHandle>,
-    status: watch::Sender<HubStatus>,
     started: Instant,
-}
-
-/// What the rest of the process may know of the lobby.
-pub struct HubStatus {
-    pub code: Option<String>,
-    pub guests: usize,
-}
-
-impl HubStatus {
-    fn of(lobby: &Lobby) -> Self {
-        Self { code: lobby.code().map(String::from), guests: lobby.guest_count() }
-    }
 }
 
 impl Hub {
@@ -53,7 +40,6 @@ impl Hub {
         let for_writer = handle.clone();
         let report = move |report| for_writer.send(Message::FromStore(report));
         let hub = Self {
-            status: watch::Sender::new(HubStatus::of(&lobby)),
             lobby,
             writer: store.map(|store| Writer::spawn(store, report)).transpose()?,
             engine_queue: EngineQueue::default(),
@@ -65,10 +51,6 @@ impl Hub {
             started: Instant::now(),
         };
         Ok((hub, handle))
-    }
-
-    pub fn status(&self) -> watch::Receiver<HubStatus> {
-        self.status.subscribe()
     }
 
     /// Runs until [`HubHandle::stop`], tells every connection, and hands back the store's thread.
@@ -116,7 +98,7 @@ impl Hub {
     fn feed(&mut self, input: Input) {
         let date = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let effects: Vec<Effect> = self.lobby.handle(input, Now { time: self.started.elapsed(), date }).collect();
-        self.status.send_replace(HubStatus::of(&self.lobby));
+        self.handle.set_guests(self.lobby.guest_count());
         for effect in effects {
             self.carry_out(effect);
         }
@@ -136,9 +118,9 @@ impl Hub {
                     self.handle.send(Message::ForLobby(Input::Read { table, rounds }));
                 }
             }
-            Effect::KeepAdmission { private, code } => {
+            Effect::KeepAdmission(admission) => {
                 if let Some(writer) = &self.writer {
-                    writer.keep_admission(Admission { private, code });
+                    writer.keep_admission(admission);
                 }
             }
             Effect::Think { conn, peer, table, question } => self.think(conn, peer, table, question),

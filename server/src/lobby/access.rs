@@ -21,12 +21,19 @@ const WRONG_CODES: Rate = Rate::per_minute(5);
 /// One machine can take many addresses, so guesses are limited for the whole host too.
 const WRONG_CODES_IN_ALL: Rate = Rate::per_minute(30);
 
+/// Whom the owner has chosen to let in. It outlasts a restart.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Admission {
+    pub private: bool,
+    /// Six digits, which newcomers to a private host give.
+    pub code: String,
+}
+
 #[derive(Default)]
 pub struct Access {
-    code: String,
+    admission: Admission,
+    /// A host can be started as private for one run, whatever its owner has chosen.
     is_private: bool,
-    /// What the next run will be, unless it is told otherwise.
-    chose_private: bool,
     /// Of those who have played here, only the people of this game need no code.
     only_game: Option<GameId>,
     owner: Option<Device>,
@@ -72,9 +79,8 @@ fn rate_limited(message: &str) -> Result<(), Refusal> {
 impl Access {
     pub fn new(setup: &Setup) -> Self {
         Self {
-            code: setup.code.clone(),
-            is_private: setup.resumes.is_some() || setup.private.unwrap_or(setup.chose_private),
-            chose_private: setup.chose_private,
+            admission: setup.admission.clone(),
+            is_private: setup.admission.private || setup.private || setup.resumes.is_some(),
             only_game: setup.resumes,
             owner: setup.owner_token.as_ref().map(Device::of),
             rate_limits: setup.house.rate_limits,
@@ -84,24 +90,23 @@ impl Access {
 
     /// `None` while the host is open.
     pub fn code(&self) -> Option<&str> {
-        self.is_private.then_some(&self.code)
+        self.is_private.then_some(&self.admission.code)
     }
 
-    /// The owner's choice and the code, to be kept for the next run.
-    pub fn to_keep(&self) -> (bool, String) {
-        (self.chose_private, self.code.clone())
+    pub fn admission(&self) -> &Admission {
+        &self.admission
     }
 
     pub fn set_private(&mut self, is_private: bool) {
         self.is_private = is_private;
-        self.chose_private = is_private;
+        self.admission.private = is_private;
         self.only_game = None;
     }
 
     /// The new code is never the old one.
     pub fn renew_code(&mut self, random: u64) {
-        let old: u64 = self.code.parse().unwrap_or(0);
-        self.code = format!("{:06}", (old + 1 + random % 999_999) % 1_000_000);
+        let old: u64 = self.admission.code.parse().unwrap_or(0);
+        self.admission.code = format!("{:06}", (old + 1 + random % 999_999) % 1_000_000);
     }
 
     pub fn is_owner(&self, origin: Origin, token: Option<&Secret>) -> bool {
@@ -129,7 +134,7 @@ impl Access {
         if !has_room || !self.wrong_codes_in_all.has_room(WRONG_CODES_IN_ALL, time) {
             return rate_limited("Too many wrong codes. Wait a minute and try again.");
         }
-        if given.chars().filter(|&c| !c.is_whitespace() && c != '-').eq(self.code.chars()) {
+        if given.chars().filter(|&c| !c.is_whitespace() && c != '-').eq(self.admission.code.chars()) {
             return Ok(());
         }
         self.wrong_codes.take(WRONG_CODES, peer, time);
@@ -187,7 +192,8 @@ mod tests {
 
     #[test]
     fn guesses_from_many_addresses_are_throttled_together() {
-        let mut access = Access { code: "123456".into(), is_private: true, ..Access::default() };
+        let admission = Admission { private: true, code: "123456".into() };
+        let mut access = Access { admission, is_private: true, ..Access::default() };
         let mut guess = |last, code, seconds| {
             access.check_code(peer(last), Some(code), Duration::from_secs(seconds)).map_err(|refusal| refusal.code)
         };

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use four_protocol::{Column, Reply, Request};
 
-use super::TableId;
+use super::{Admission, TableId};
 use crate::game::{Read, Round, Save};
 use crate::table::{ComputerTask, ConnId, EngineTask};
 
@@ -79,11 +79,7 @@ pub enum Effect {
     Send(ConnId, Outgoing),
     Save(TableId, Save),
     Read(TableId, Read),
-    /// Keep the owner's choice and the code for the next run.
-    KeepAdmission {
-        private: bool,
-        code: String,
-    },
+    KeepAdmission(Admission),
     Think {
         conn: ConnId,
         peer: Option<IpAddr>,

@@ -20,6 +20,7 @@ use std::time::Duration;
 use four_protocol::{ErrorCode, Fingerprint, GameId, Hello, Refusal, Reply, Request, Secret, Sign};
 
 use self::access::Access;
+pub use self::access::Admission;
 use self::devices::{Claim, Edit};
 pub use self::effects::{Effect, Input, Origin, Outgoing};
 use self::joining::Visit;
@@ -39,10 +40,9 @@ pub struct Setup {
     pub key: Option<Fingerprint>,
     pub owner_token: Option<Secret>,
     pub house: HouseRules,
-    pub code: String,
-    /// What the owner last chose, which holds unless `private` says otherwise for this run.
-    pub chose_private: bool,
-    pub private: Option<bool>,
+    pub admission: Admission,
+    /// Makes the host private in this run.
+    pub private: bool,
     /// Makes the host private, and of those who have played here lets in only the people of this game.
     pub resumes: Option<GameId>,
     /// All ids, passes and codes follow from it.

@@ -94,8 +94,7 @@ impl Lobby {
     }
 
     fn admission_changed(&mut self, conn: ConnId) {
-        let (private, code) = self.access.to_keep();
-        self.effects.push(Effect::KeepAdmission { private, code });
+        self.effects.push(Effect::KeepAdmission(self.access.admission().clone()));
         let joined = self.clients.iter().filter(|(_, client)| client.visit.is_some());
         for other in joined.map(|(&other, _)| other).collect::<Vec<_>>() {
             self.send_state(other);

@@ -99,8 +99,8 @@ impl Lobby {
     /// Also gives the claim that concerns the connection, which waits behind any offer at its table.
     fn state_for(&self, conn: ConnId, visit: &Visit) -> (State, Option<u64>) {
         let table = visit.table.map(|id| &self.tables[id]);
-        let mut state =
-            table.map_or_else(|| blank_state(Name::no_table(), self.hello.run), |table| table.snapshot_for(conn));
+        let mut state = table.map_or_else(|| blank_state(Name::no_table()), |table| table.snapshot_for(conn));
+        state.run = self.hello.run;
         state.suggestions = self.suggestions(conn, visit);
         let suggests = |wanted: fn(&SuggestionKind) -> bool| state.suggestions.iter().any(|way| wanted(&way.kind));
         let may_claim = suggests(|kind| matches!(kind, SuggestionKind::Claim));

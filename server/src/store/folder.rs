@@ -10,6 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::files;
+use crate::lobby::Admission;
 
 pub const FORMAT: u32 = 3;
 pub const STORE: &str = "store";
@@ -18,6 +19,7 @@ pub const BACKUP: &str = "backup.jsonl";
 const INCOMING: &str = "incoming";
 /// In there, the present ones on their way out.
 const OUTGOING: &str = "replaced";
+const KEY_FILE: &str = "key.pem";
 const FORMAT_FILE: &str = "format";
 const FORMAT_PREFIX: &str = "four store, format ";
 /// Windows frees the locks of a killed process only after a while.
@@ -44,21 +46,7 @@ impl Part {
 
     /// The host's key, which is no part of the store: exports leave it out, and imports leave it alone.
     pub fn key_file(self, data: &Path) -> PathBuf {
-        self.path(data).join("key.pem")
-    }
-}
-
-/// Whom the host lets in. The owner's choice and the code outlast a restart.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Admission {
-    pub private: bool,
-    /// Six digits, which newcomers to a private host give.
-    pub code: String,
-}
-
-impl Admission {
-    pub fn new_code() -> Result<String> {
-        Ok(format!("{:06}", getrandom::u64()? % 1_000_000))
+        self.path(data).join(KEY_FILE)
     }
 }
 
@@ -133,6 +121,10 @@ impl Folder {
 
     pub fn backup(&self) -> PathBuf {
         self.path.join(BACKUP)
+    }
+
+    pub fn key_file(&self) -> PathBuf {
+        self.path.join(KEY_FILE)
     }
 
     /// A path for work in progress, cleared of whatever an interrupted run left there.
@@ -216,7 +208,7 @@ impl Folder {
         if saved.len() == 6 && saved.bytes().all(|byte| byte.is_ascii_digit()) {
             return Ok(Admission { private, code: saved });
         }
-        let code = Admission::new_code()?;
+        let code = format!("{:06}", getrandom::u64()? % 1_000_000);
         if let Err(cause) = self.write_code(&code) {
             tracing::warn!("cannot write {}: {cause}", self.code_file().display());
         }

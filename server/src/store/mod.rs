@@ -25,7 +25,7 @@ use four_protocol::HostId;
 use self::checkpoint::{Checkpoint, Refused};
 use self::db::{Db, Entry, Head};
 use self::folder::FORMAT;
-pub use self::folder::{Admission, Folder, Part};
+pub use self::folder::{Folder, Part};
 pub use self::import::{Imported, check_archive, import};
 pub use self::offline::{Freed, export, free_seats};
 pub use self::writer::{Report, Writer};

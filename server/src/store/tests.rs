@@ -5,6 +5,7 @@ use four_protocol::{BestOf, Computer, GameId, Level, Moves, PersonId, Reason, Re
 
 use super::*;
 use crate::game::{BySeat, Device, GameClock, Holder, Lock, MatchScore, Score, Seat, Stamp};
+use crate::lobby::Admission;
 
 const STAMP: Stamp = Stamp { sitting: 7, new_result: ResultId(8), date: 1_700_000_000 };
 const DRAW: &str = "547125662261271266215743771576315353334444";

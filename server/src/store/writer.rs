@@ -10,9 +10,9 @@ use anyhow::Result;
 use super::backup::Backup;
 use super::checkpoint::REFUSED_BYTES;
 use super::entries::{LARGEST_GAME, LARGEST_ROUND};
-use super::folder::Admission;
 use super::{Store, contain};
 use crate::game::{Read, Round, Save};
+use crate::lobby::{Admission, TableId};
 
 /// A batch of this many shows that the host is crowded.
 const CROWDED_BATCH: usize = 4;
@@ -22,14 +22,14 @@ const ADMISSION_RETRY: Duration = Duration::from_secs(1);
 
 pub enum Report {
     /// Whether the saves of these tables are on the disk. If not, none of them is.
-    Saved { tables: Vec<usize>, durable: bool },
+    Saved { tables: Vec<TableId>, durable: bool },
     /// `None` if the store could not be read.
-    Read { table: usize, rounds: Option<Vec<Round>> },
+    Read { table: TableId, rounds: Option<Vec<Round>> },
 }
 
 enum WriterJob {
-    Save(usize, Save),
-    Read(usize, Read),
+    Save(TableId, Save),
+    Read(TableId, Read),
     Keep(Admission),
 }
 
@@ -47,12 +47,12 @@ impl Writer {
     }
 
     /// Says whether the thread is still there to report on it.
-    pub fn save(&self, table: usize, save: Save) -> bool {
+    pub fn save(&self, table: TableId, save: Save) -> bool {
         self.send(WriterJob::Save(table, save))
     }
 
     /// Says whether the thread is still there to report on it.
-    pub fn read(&self, table: usize, read: Read) -> bool {
+    pub fn read(&self, table: TableId, read: Read) -> bool {
         self.send(WriterJob::Read(table, read))
     }
 
@@ -124,7 +124,7 @@ impl<R: Fn(Report)> Worker<R> {
     }
 
     /// Takes in the saves that wait behind `first`, as far as a refusal of them all fits into its reserved space.
-    fn save_batch(&mut self, table: usize, first: Save) {
+    fn save_batch(&mut self, table: TableId, first: Save) {
         let mut bytes = most_bytes(&first);
         let (mut tables, mut saves) = (vec![table], vec![first]);
         for job in self.jobs.try_iter() {
@@ -162,7 +162,7 @@ impl<R: Fn(Report)> Worker<R> {
         }
     }
 
-    fn read(&mut self, table: usize, read: &Read) {
+    fn read(&mut self, table: TableId, read: &Read) {
         match self.store.read(read) {
             Ok(rounds) => (self.report)(Report::Read { table, rounds: Some(rounds) }),
             Err(cause) => {

@@ -38,8 +38,6 @@ pub type ConnId = u64;
 pub struct HouseRules {
     pub hints: bool,
     pub rate_limits: bool,
-    /// Tells this run of the host from others, since each numbers its events afresh.
-    pub run: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -17,7 +17,7 @@ impl Table {
 
     pub fn snapshot_for(&self, conn: ConnId) -> State {
         if !self.is_shown_to(conn) {
-            return blank_state(self.game.table.clone(), self.house.run);
+            return blank_state(self.game.table.clone());
         }
         let game = &self.game;
         let round = &game.round;
@@ -62,7 +62,6 @@ impl Table {
             hints: self.allows_hints(),
             can: self.can(conn),
             events: if knows_everyone { self.events.seen_by(reader.as_ref()) } else { Vec::new() },
-            run: self.house.run,
             match_score: game.best_of.map(|best_of| best_of.on_the_wire(round)),
             clock: self.shown_clock(),
             swapped: game.colours_swapped,
@@ -72,6 +71,8 @@ impl Table {
             behind: self.is_behind(),
             missing_rounds: game.missing_rounds(),
             pass: if seat.is_some() && self.can_share_pass() { self.pass } else { None },
+            // The lobby fills in the rest.
+            run: 0,
             watching: None,
             suggestions: Vec::new(),
             private: false,
@@ -127,9 +128,8 @@ impl Table {
 }
 
 /// For someone who is shown no game.
-pub fn blank_state(table: Name, run: u32) -> State {
+pub fn blank_state(table: Name) -> State {
     State {
-        run,
         can: vec![RequestKind::Lesson, RequestKind::Try, RequestKind::Analyse, RequestKind::Puzzle],
         ..State::empty(table)
     }

@@ -4,7 +4,7 @@
 #![no_main]
 
 use four_protocol::{Hello, HostId, Join, Name, PROTOCOL, Reply, Request};
-use four_server::internals::{Effect, HouseRules, Input, Lobby, Now, Origin, Setup};
+use four_server::internals::{Admission, Effect, HouseRules, Input, Lobby, Now, Origin, Setup};
 
 fn feed(lobby: &mut Lobby, input: Input) {
     for effect in lobby.handle(input, Now::default()).collect::<Vec<_>>() {
@@ -31,10 +31,9 @@ fn new_lobby() -> Lobby {
         hello,
         key: None,
         owner_token: None,
-        house: HouseRules { hints: true, rate_limits: false, run: 0 },
-        code: "123456".into(),
-        chose_private: false,
-        private: None,
+        house: HouseRules { hints: true, rate_limits: false },
+        admission: Admission { private: false, code: "123456".into() },
+        private: false,
         resumes: None,
         seed: [0; 32],
     };
