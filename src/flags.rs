@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use four_client::{Address, HostOptions, Options};
-use four_protocol::{BestOf, Moves, Name, Terms, TimeControl};
+use four_protocol::{BestOf, Moves, Name, Player, Terms, TimeControl};
 use four_rules::Board;
 
 #[derive(Args)]
@@ -103,8 +103,7 @@ impl From<Hosting> for HostOptions {
     }
 }
 
-/// Parses one of the protocol's numbered types, such as a player.
-pub fn numbered<T: TryFrom<u8, Error = String>>(text: &str) -> Result<T, String> {
+pub fn side(text: &str) -> Result<Player, String> {
     text.trim().parse::<u8>().map_err(|_| "give a small whole number; --help has the range".to_string())?.try_into()
 }
 

@@ -5,7 +5,7 @@ use clap::Args;
 use four_client::{Address, KeyPrefix, Options, Start};
 use four_protocol::{Level, Moves, Name, Player};
 
-use crate::flags::{Hosting, MatchAndClock, Seating, numbered, unfinished_position};
+use crate::flags::{Hosting, MatchAndClock, Seating, side, unfinished_position};
 use crate::hosts::InProcess;
 use crate::signals;
 
@@ -101,7 +101,7 @@ pub struct ComputerArgs {
     #[arg(long, value_name = "0-5|auto")]
     level: Option<Level>,
     /// 1 to start, 2 to let the computer start; an unfinished round is resumed first
-    #[arg(long, value_parser = numbered::<Player>, value_name = "1|2")]
+    #[arg(long, value_parser = side, value_name = "1|2")]
     seat: Option<Player>,
     /// Who you are; each name has its own record at each level
     #[arg(long)]

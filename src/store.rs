@@ -9,7 +9,7 @@ use clap::Args;
 use four_protocol::{Name, Player};
 use four_server::Part;
 
-use crate::flags::numbered;
+use crate::flags;
 
 const SECRETS_STAY_BEHIND: &str = "Guests keep their seats. If you played from another data folder, copy its `client` \
                                    folder here to keep yours.";
@@ -82,7 +82,7 @@ pub struct FreeArgs {
     /// Needed where the host has several
     table: Option<Name>,
     /// Free only the seat of Player 1 or Player 2
-    #[arg(long, value_parser = numbered::<Player>, value_name = "1|2")]
+    #[arg(long, value_parser = flags::side, value_name = "1|2")]
     seat: Option<Player>,
 }
 

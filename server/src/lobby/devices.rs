@@ -17,6 +17,7 @@ const MOST_SEATS_CLAIMED: usize = 60;
 /// "I am this person, on another device."
 pub struct Claim {
     pub id: u64,
+    pub asker: ConnId,
     pub peer: Option<IpAddr>,
     device: Device,
     /// The latest first. With a shared name, they may be several people's.
@@ -93,12 +94,12 @@ impl Lobby {
         // The table that they are looking at says best whom they mean.
         seats.sort_by_key(|&(id, _)| Some(id) != visit.table);
         let (name, device, peer) = (visit.guest.name.clone(), visit.guest.device, self.origin(conn).ip());
-        if !self.claims.contains_key(&conn) {
-            let open = self.claims.values().filter(|other| other.peer == peer && other.seats.contains(&seats[0]));
+        if self.claim_by(conn).is_none() {
+            let open = self.claims.iter().filter(|other| other.peer == peer && other.seats.contains(&seats[0]));
             self.access.allow_claim(peer, open.count(), self.now.time)?;
             self.last_offer += 1;
             let id = self.last_offer;
-            self.claims.insert(conn, Claim { id, peer, device, seats });
+            self.claims.push(Claim { id, asker: conn, peer, device, seats });
             let from = peer.map(|peer| format!(" at {peer}")).unwrap_or_default();
             tracing::info!(
                 "{:?}{from} asks for their seats, on a new device. To agree: four guests allow {id}",
@@ -107,7 +108,9 @@ impl Lobby {
         }
         // The owner could agree to anyone's claim, so one that has their own id needs nobody else.
         let visit = self.visit(conn)?;
-        let own_seat = self.seats_of_the_absent(&self.claims[&conn]).find(|&seat| self.has_id_of(seat, visit));
+        let own_seat = self
+            .claim_by(conn)
+            .and_then(|claim| self.seats_of_the_absent(claim).find(|&seat| self.has_id_of(seat, visit)));
         match own_seat {
             Some(seat) if self.origin(conn) == Origin::Process => {
                 self.settle_claim(conn, conn, Whose::Guests, seat, true)
@@ -118,8 +121,12 @@ impl Lobby {
         Ok(())
     }
 
-    pub(super) fn is_claim(&self, offer: u64) -> bool {
-        self.claims.values().any(|claim| claim.id == offer)
+    pub(super) fn claim_numbered(&self, offer: u64) -> Option<&Claim> {
+        self.claims.iter().find(|claim| claim.id == offer)
+    }
+
+    fn claim_by(&self, asker: ConnId) -> Option<&Claim> {
+        self.claims.iter().find(|claim| claim.asker == asker)
     }
 
     /// The oldest claim that `conn` may answer, or the one that it has made.
@@ -127,12 +134,10 @@ impl Lobby {
         let seated_side =
             visit.table.and_then(|id| Some(self.tables[id].game().round.side(self.tables[id].seat_of(conn)?)));
         let own_side = seated_side.unwrap_or(Player::ONE);
-        let answerable = self.claims.values().filter_map(|claim| Some((claim.id, self.authority(conn, claim)?)));
-        let oldest = answerable
-            .filter(|&(id, _)| self.claims.get(&conn).is_none_or(|own| own.id != id))
-            .min_by_key(|&(id, _)| id);
+        let mut of_others = self.claims.iter().filter(|claim| claim.asker != conn);
+        let oldest = of_others.find_map(|claim| Some((claim.id, self.authority(conn, claim)?)));
         // Two who each ask for a seat may have nobody but each other to answer.
-        if let Some(claim) = self.claims.get(&conn)
+        if let Some(claim) = self.claim_by(conn)
             && (oldest.is_none() || seated_side.is_none())
         {
             let kind = OfferKind::Seat { name: visit.guest.name.clone(), whose: Whose::Asked, opponent: None };
@@ -176,13 +181,13 @@ impl Lobby {
 
     pub(super) fn answer_claim(&mut self, conn: ConnId, offer: u64, accept: bool) -> Result<(), Refusal> {
         self.visit(conn)?;
-        let found = self.claims.iter().find(|(_, claim)| claim.id == offer);
-        if found.is_some_and(|(&asker, _)| asker == conn) && !accept {
+        let found = self.claim_numbered(offer);
+        if found.is_some_and(|claim| claim.asker == conn) && !accept {
             self.end_claim(conn, None);
-        } else if let Some((&asker, claim)) = found
+        } else if let Some(claim) = found
             && let Some((whose, seat)) = self.authority(conn, claim)
         {
-            self.settle_claim(conn, asker, whose, seat, accept);
+            self.settle_claim(conn, claim.asker, whose, seat, accept);
         } else {
             return Err(Refusal::new(ErrorCode::NoSuchOffer, "That is not yours to answer."));
         }
@@ -198,7 +203,7 @@ impl Lobby {
             self.send(asker, Reply::Notice { message: "Your request for that seat was declined.".into() });
             return self.send_state(asker);
         }
-        let Some(claim) = self.claims.remove(&asker) else { return };
+        let Some(claim) = self.claims.extract_if(.., |claim| claim.asker == asker).next() else { return };
         let answerer = self.visit(conn).ok().map(|visit| visit.guest.device);
         let mut seats = match (whose, answerer) {
             (Whose::Yours, Some(device)) => self.tables.seats_of(device),
@@ -230,7 +235,7 @@ impl Lobby {
 
     /// Ends a claim that was not granted. After a refusal, `asker` is not offered to ask about that person again.
     pub(super) fn end_claim(&mut self, asker: ConnId, refused: Option<&Holder>) {
-        let Some(claim) = self.claims.remove(&asker) else { return };
+        let Some(claim) = self.claims.extract_if(.., |claim| claim.asker == asker).next() else { return };
         self.access.count_failed_claim(claim.peer, self.now.time);
         if let Some(visit) = self.clients.get_mut(&asker).and_then(|client| client.visit.as_mut()) {
             visit.refused.extend(refused.map(|holder| holder.person));
@@ -285,8 +290,9 @@ impl Lobby {
                 }
             }
             Edit::KeepOnly(device) if game.seat_of(device) == Some(seat) => holder.lock = Lock::Devices(vec![device]),
-            Edit::RemoveAll if game.is_played() => holder.lock = Lock::Devices(Vec::new()),
-            Edit::RemoveAll if self.tables[id].conn_in(seat).is_none() => change.game.seats[seat] = None,
+            Edit::RemoveAll if !game.is_played() && self.tables[id].conn_in(seat).is_none() => {
+                change.game.seats[seat] = None
+            }
             Edit::RemoveAll => holder.lock = Lock::Devices(Vec::new()),
             Edit::Add(_) | Edit::Replace { .. } | Edit::KeepOnly(_) => {}
         }

@@ -68,15 +68,16 @@ impl Lobby {
 
         let earlier = self.visit(conn).ok().filter(|visit| visit.guest.device == guest.device).cloned();
         let has_pass = join.destination.resume.as_ref().is_some_and(|resume| self.admits_by_pass(resume));
+        // Someone who needs no code must not use this to guess it, so their guesses count like any other.
+        let code_check = self.access.check_code(origin.ip(), join.code.as_deref(), self.now.time);
+        let gave_code = code_check.is_ok();
         if earlier.is_none() && !has_pass && !self.access.knows(&self.tables, guest.device) {
-            self.access.check_code(origin.ip(), join.code.as_deref(), self.now.time)?;
+            code_check?;
         }
         let is_newcomer = self.tables.seats_of(guest.device).is_empty();
         if is_newcomer && earlier.is_none() {
             self.access.allow_new_player(origin.ip(), self.now.time)?;
         }
-        // Someone who needs no code must not use this to guess it, so their guesses count like any other.
-        let gave_code = self.access.check_code(origin.ip(), join.code.as_deref(), self.now.time).is_ok();
         let visit = Visit {
             guest,
             table: None,
@@ -274,8 +275,8 @@ impl Lobby {
             }
             (_, None) => false,
         });
-        own.sort_by_key(|&seat| self.tables.holder(seat).is_none_or(|holder| !holder.name.is_same_as(&guest.name)));
-        own.first().map(|&(id, _)| id)
+        let has_their_name = |seat| self.tables.holder(seat).is_some_and(|holder| holder.name.is_same_as(&guest.name));
+        own.iter().find(|&&seat| has_their_name(seat)).or(own.first()).map(|&(id, _)| id)
     }
 
     /// People who share a device each have their own record against the computer.

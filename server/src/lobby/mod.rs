@@ -59,8 +59,8 @@ pub struct Lobby {
     online: HashMap<Device, Vec<ConnId>>,
     /// How many of those come from the network.
     guest_count: usize,
-    /// By the connection that asks.
-    claims: BTreeMap<ConnId, Claim>,
+    /// The oldest first. A connection has one at most.
+    claims: Vec<Claim>,
     /// Offers and claims share one row of numbers, since `answer` takes both.
     last_offer: u64,
     /// Connections whose work can go on.
@@ -122,7 +122,7 @@ impl Lobby {
             clients: BTreeMap::new(),
             online: HashMap::new(),
             guest_count: 0,
-            claims: BTreeMap::new(),
+            claims: Vec::new(),
             last_offer: 0,
             ready: VecDeque::new(),
             alarms: BTreeSet::new(),
@@ -264,7 +264,9 @@ impl Lobby {
             Request::Join(join) => self.join(conn, join)?,
             Request::Go(destination) => self.go(conn, destination)?,
             Request::Claim { seat } => self.claim(conn, *seat)?,
-            &Request::Answer { offer, accept } if self.is_claim(offer) => self.answer_claim(conn, offer, accept)?,
+            &Request::Answer { offer, accept } if self.claim_numbered(offer).is_some() => {
+                self.answer_claim(conn, offer, accept)?
+            }
             Request::ForgetDevices => self.forget_devices(conn)?,
             &Request::History { game, after } => self.history(conn, game, after.unwrap_or_default())?,
             Request::AddRounds { rounds } => self.add_rounds(conn, rounds)?,

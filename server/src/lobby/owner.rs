@@ -19,9 +19,10 @@ impl Lobby {
         if !self.access.is_owner(self.origin(conn), token) {
             return Err(Refusal::new(ErrorCode::NotOwner, "Only the host's owner can do that."));
         }
+        self.do_first(conn, [Work::SendGuests]);
         let nobody = |message: &str| Refusal::new(ErrorCode::SeatTaken, message);
         match *action {
-            OwnerAction::Look => self.do_first(conn, [Work::SendGuests]),
+            OwnerAction::Look => {}
             OwnerAction::Remove { guest } => {
                 let found = self.guests().find(|&(number, _)| number == guest);
                 let (_, visit) = found.ok_or_else(|| nobody("No guest here has that number. They may have left."))?;
@@ -36,21 +37,20 @@ impl Lobby {
             }
             OwnerAction::SetPrivate { private } => {
                 self.access.set_private(private);
-                self.admission_changed(conn);
+                self.admission_changed();
             }
             OwnerAction::NewCode => {
                 if self.code().is_none() {
                     self.access.set_private(true);
                 }
                 self.access.renew_code(self.tables.dice.number());
-                self.admission_changed(conn);
+                self.admission_changed();
             }
             OwnerAction::Answer { offer, accept } => {
-                let mut claims = self.claims.iter().filter(|(_, claim)| claim.id == offer);
-                let found = claims.find_map(|(&asker, claim)| Some((asker, self.seats_of_the_absent(claim).next()?)));
+                let claim = self.claim_numbered(offer);
+                let found = claim.and_then(|claim| Some((claim.asker, self.seats_of_the_absent(claim).next()?)));
                 let closed = || Refusal::new(ErrorCode::NoSuchOffer, "No request with that number is open.");
                 let (asker, seat) = found.ok_or_else(closed)?;
-                self.do_first(conn, [Work::SendGuests]);
                 self.settle_claim(conn, asker, Whose::Guests, seat, accept);
             }
         }
@@ -83,9 +83,7 @@ impl Lobby {
 
         if self.code().is_some() {
             self.access.renew_code(self.tables.dice.number());
-            self.admission_changed(conn);
-        } else {
-            self.do_first(conn, [Work::SendGuests]);
+            self.admission_changed();
         }
         // At once, since a full disk may refuse the edits; and again for whoever came back in between.
         self.expel(&devices);
@@ -93,13 +91,12 @@ impl Lobby {
         self.do_first(conn, edits.chain([Work::Expel(devices)]));
     }
 
-    fn admission_changed(&mut self, conn: ConnId) {
+    fn admission_changed(&mut self) {
         self.effects.push(Effect::KeepAdmission(self.access.admission().clone()));
         let joined = self.clients.iter().filter(|(_, client)| client.visit.is_some());
         for other in joined.map(|(&other, _)| other).collect::<Vec<_>>() {
             self.send_state(other);
         }
-        self.do_first(conn, [Work::SendGuests]);
     }
 
     pub(super) fn send_guests(&mut self, conn: ConnId) {
@@ -111,7 +108,7 @@ impl Lobby {
             table: visit.table.map_or_else(Name::no_table, |id| self.tables[id].game().table.clone()),
             seated: visit.table.is_some_and(|id| self.tables[id].seat_of(guest).is_some()),
         });
-        let claims = self.claims.values().filter_map(|claim| {
+        let claims = self.claims.iter().filter_map(|claim| {
             let (name, opponent) = self.names_at(self.seats_of_the_absent(claim).next()?)?;
             Some(ClaimSummary { offer: claim.id, name, opponent, address: address(claim.peer) })
         });

@@ -16,6 +16,8 @@ const MOST_PER_ADDRESS: usize = 512;
 const FEW: usize = 8;
 /// Refusals that follow each other more closely than this share one line in the log.
 const QUIET_SPELL: Duration = Duration::from_secs(60);
+const NO_ROOM: &str = "This host has too many connections. Try again later.";
+const NO_SHARE: &str = "This host has too many connections from your address. Close some, or try again later.";
 
 /// Addresses that one machine can make up at will. Together they get half of the room.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -59,21 +61,6 @@ impl Counts {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Full {
-    Host,
-    Share,
-}
-
-impl Full {
-    pub fn reason(self) -> &'static str {
-        match self {
-            Self::Host => "This host has too many connections. Try again later.",
-            Self::Share => "This host has too many connections from your address. Close some, or try again later.",
-        }
-    }
-}
-
 pub struct Room {
     size: usize,
     any_share: bool,
@@ -93,10 +80,11 @@ impl Room {
         Self { size, any_share, counts: Counts::default(), last_refusal: None }
     }
 
-    pub fn enter(&mut self, peer: IpAddr) -> Result<Ticket, Full> {
-        if let Some(full) = self.obstacle(peer) {
+    /// An error is the reason to give the peer.
+    pub fn enter(&mut self, peer: IpAddr) -> Result<Ticket, &'static str> {
+        if let Some(reason) = self.obstacle(peer) {
             self.log_refusal(peer);
-            return Err(full);
+            return Err(reason);
         }
         for account in accounts_of(peer) {
             *self.counts.lock().entry(account).or_default() += 1;
@@ -104,9 +92,9 @@ impl Room {
         Ok(Ticket { peer, counts: self.counts.clone() })
     }
 
-    fn obstacle(&self, peer: IpAddr) -> Option<Full> {
+    fn obstacle(&self, peer: IpAddr) -> Option<&'static str> {
         if self.counts.of(Account::Everyone) >= self.size {
-            return Some(Full::Host);
+            return Some(NO_ROOM);
         }
         let holds_few = self.counts.of(Account::Address(peer)) < FEW;
         let open_to_peer = |size: usize| if holds_few { size } else { size / 2 };
@@ -116,7 +104,7 @@ impl Room {
             Account::Address(_) => (self.size / 4).clamp(2, MOST_PER_ADDRESS),
         };
         let has_its_share = accounts_of(peer).any(|account| self.counts.of(account) >= limit(account));
-        (has_its_share && !self.any_share).then_some(Full::Share)
+        (has_its_share && !self.any_share).then_some(NO_SHARE)
     }
 
     fn log_refusal(&mut self, peer: IpAddr) {

@@ -137,8 +137,8 @@ pub async fn accept<F>(
         }
         let ticket = match room.enter(peer) {
             Ok(ticket) => ticket,
-            Err(full) => {
-                refuse(stream, "503 Service Unavailable", full.reason(), &tls, &refusals);
+            Err(reason) => {
+                refuse(stream, "503 Service Unavailable", reason, &tls, &refusals);
                 continue;
             }
         };

@@ -82,9 +82,7 @@ struct Spool {
 
 impl Spool {
     fn push(&mut self, entry: &Entry) -> Result<()> {
-        let bytes = postcard::to_stdvec(entry)?;
-        self.out.write_all(&u32::try_from(bytes.len())?.to_le_bytes())?;
-        self.out.write_all(&bytes)?;
+        self.out.write_all(&postcard::to_stdvec(entry)?)?;
         self.count += 1;
         Ok(())
     }
@@ -93,16 +91,8 @@ impl Spool {
         let mut file = self.out.into_inner().map_err(|error| error.into_error())?;
         file.rewind()?;
         let mut input = BufReader::new(file);
-        Ok((0..self.count).map(move |_| read_entry(&mut input)))
+        Ok((0..self.count).map(move |_| Ok(postcard::from_io((&mut input, &mut []))?.0)))
     }
-}
-
-fn read_entry(input: &mut impl Read) -> Result<Entry> {
-    let mut length = [0; 4];
-    input.read_exact(&mut length)?;
-    let mut bytes = vec![0; u32::from_le_bytes(length) as usize];
-    input.read_exact(&mut bytes)?;
-    Ok(postcard::from_bytes(&bytes)?)
 }
 
 fn cannot_spool(cause: anyhow::Error) -> anyhow::Error {

@@ -15,7 +15,7 @@ mod record;
 mod recovery;
 mod writer;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
@@ -92,7 +92,7 @@ impl Store {
         contain(|| {
             let db = self.take_db()?;
             // The head's digest must count each key once.
-            let latest: BTreeMap<_, _> = saves.into_iter().flat_map(entries::of_save).collect();
+            let latest: HashMap<_, _> = saves.into_iter().flat_map(entries::of_save).collect();
             self.write(db, &Vec::from_iter(latest))
         })
     }

@@ -31,7 +31,6 @@ pub struct Guest {
 }
 
 /// What a guest comes to a table for.
-#[derive(Default)]
 pub struct Wish {
     /// Its holder has long stopped waiting.
     pub frees_other_seat: bool,
