@@ -20,6 +20,6 @@ pub mod internals {
     pub use crate::game::{BySeat, Device, Finish, Game, Holder, Lock, Read, Round, Save, Score, Seat, Serial};
     pub use crate::lobby::{Admission, Effect, Input, Lobby, Origin, Outgoing, Setup, TableId};
     pub use crate::net::{accept, frames};
-    pub use crate::store::check_archive;
+    pub use crate::store::check_export;
     pub use crate::table::{ConnId, HouseRules, Now};
 }

@@ -2,12 +2,12 @@
 
 #![cfg(any(unix, feature = "windows-tests"))]
 
-mod archive;
 mod carried;
 mod coaching;
 mod devices;
 mod engine;
 mod errors;
+mod exports;
 mod finding;
 mod guards;
 mod guests;

@@ -19,7 +19,7 @@ pub struct CheckedCopy {
     pub shown: CarriedGame,
     round: Round,
     earlier: Score,
-    best_of: Option<MatchScore>,
+    match_score: Option<MatchScore>,
     clock: Option<GameClock>,
 }
 
@@ -35,9 +35,9 @@ impl CheckedCopy {
         ensure!(earlier.results() < round.number, "its score needs more rounds than it has");
         let least_moves = earlier.draws * DISCS_IN_A_DRAW + round.discs() as u64;
         ensure!(least_moves <= shown.total_moves, "its score needs more moves than it has");
-        let best_of = shown.match_score.as_ref().map(|shown| match_of(shown, &round, earlier)).transpose()?;
+        let match_score = shown.match_score.as_ref().map(|shown| match_of(shown, &round, earlier)).transpose()?;
         let clock = shown.clock.map(|shown| clock_of(shown, &round)).transpose()?;
-        Ok(Self { shown: shown.clone(), round, earlier, best_of, clock })
+        Ok(Self { shown: shown.clone(), round, earlier, match_score, clock })
     }
 
     /// `game` with this play in place of its own, and none of its past rounds. Its table and its people stay.
@@ -52,7 +52,7 @@ impl CheckedCopy {
             total_moves: self.shown.total_moves,
             earlier: reseated(self.earlier),
             stored: Score::default(),
-            best_of: self.best_of.map(|best_of| MatchScore { earlier: reseated(best_of.earlier), ..best_of }),
+            match_score: self.match_score.map(|score| MatchScore { earlier: reseated(score.earlier), ..score }),
             clock: self.clock.map(|clock| GameClock { left: round.by_seat(clock.left.0), ..clock }),
             colours_swapped: self.shown.swapped,
             round,
@@ -118,7 +118,7 @@ impl Game {
             let result = round.result.as_ref().map(|result| (result.id, result.winner, result.moves.clone()));
             (game.id, round.number, round.starter, round.board.clone(), result, game.earlier, game.total_moves)
         };
-        play(self) == play(other) && self.best_of == other.best_of && self.terms() == other.terms()
+        play(self) == play(other) && self.match_score == other.match_score && self.terms() == other.terms()
     }
 
     /// Counts in those of `offered` that belong to this game and fit its score, and returns them to be saved. `held`
@@ -184,11 +184,12 @@ fn finish_of(shown: &CarriedGame) -> Option<Finish> {
 fn match_of(shown: &four_protocol::Match, round: &Round, all_earlier: Score) -> Result<MatchScore> {
     let earlier = Score { wins: BySeat(shown.wins), draws: shown.draws }.without(round.score());
     let earlier = earlier.filter(|&earlier| all_earlier.without(earlier).is_some());
-    let best_of = MatchScore { best_of: shown.best_of, earlier: earlier.context("its match does not fit its score")? };
-    ensure!(best_of.winner_at(best_of.earlier).is_none(), "its match was over before this round");
-    let winner = best_of.winner(round).map(|seat| round.side(seat));
+    let match_score =
+        MatchScore { best_of: shown.best_of, earlier: earlier.context("its match does not fit its score")? };
+    ensure!(match_score.winner_at(match_score.earlier).is_none(), "its match was over before this round");
+    let winner = match_score.winner(round).map(|seat| round.side(seat));
     ensure!(winner == shown.winner, "the winner of its match does not follow from the score");
-    Ok(best_of)
+    Ok(match_score)
 }
 
 fn clock_of(shown: four_protocol::Clock, round: &Round) -> Result<GameClock> {

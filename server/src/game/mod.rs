@@ -34,7 +34,7 @@ pub struct Game {
     /// Orders this host's games by their last change; the highest is the latest.
     pub last_played: u64,
     pub trail: Trail,
-    pub best_of: Option<MatchScore>,
+    pub match_score: Option<MatchScore>,
     pub clock: Option<GameClock>,
     /// Swaps under agreed terms have put Player 1 in the second colour.
     pub colours_swapped: bool,
@@ -80,7 +80,7 @@ impl Game {
             hints: true,
             last_played: 0,
             trail: Trail::default(),
-            best_of: None,
+            match_score: None,
             clock: None,
             colours_swapped: false,
         }
@@ -117,16 +117,16 @@ impl Game {
     }
 
     pub fn terms(&self) -> Terms {
-        Terms { best_of: self.best_of.map(|standing| standing.best_of), clock: self.clock.map(|clock| clock.control) }
+        Terms { best_of: self.match_score.map(|score| score.best_of), clock: self.clock.map(|clock| clock.control) }
     }
 
     pub fn match_winner(&self) -> Option<Seat> {
-        self.best_of?.winner(&self.round)
+        self.match_score?.winner(&self.round)
     }
 
     /// In a match the players start by turns, so only a round that counted swaps them.
     pub fn swaps_next_round(&self, is_asked_for: bool) -> bool {
-        if self.best_of.is_some() { self.round.result.is_some() } else { is_asked_for }
+        if self.match_score.is_some() { self.round.result.is_some() } else { is_asked_for }
     }
 
     /// `round` for the history of the person in `seat`. `None` for one without a result.
@@ -191,7 +191,7 @@ impl Game {
         self.adapt_computer();
         self.earlier = self.earlier + self.round.score();
         self.stored = self.stored + self.round.score();
-        self.best_of = self.best_of.map(|standing| standing.after(&self.round));
+        self.match_score = self.match_score.map(|score| score.after(&self.round));
         self.clock = self.clock.map(|clock| GameClock::new(clock.control));
         self.colours_swapped ^= swap && self.terms() != Terms::default();
         let starter = if swap { !self.round.starter } else { self.round.starter };
@@ -211,7 +211,7 @@ impl Game {
             self.advance(stamp);
         }
         if !changes_only_the_clock {
-            self.best_of = terms.best_of.map(MatchScore::new);
+            self.match_score = terms.best_of.map(MatchScore::new);
         }
         self.clock = terms.clock.map(GameClock::new);
         self.colours_swapped &= terms != Terms::default();

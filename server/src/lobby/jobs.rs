@@ -114,9 +114,9 @@ impl Lobby {
         if durable {
             let before = self.tables[id].game();
             let is_news = asker.is_some() || change.game.rev != before.rev;
-            let changes_ways = change.game.seats != before.seats || change.game.is_played() != before.is_played();
+            let changes_seating = change.game.seats != before.seats || change.game.is_played() != before.is_played();
             let replaced = self.tables.commit(id, *change, kept_at, self.now.time);
-            if changes_ways {
+            if changes_seating {
                 self.note_new_seating();
             }
             match (asker, visit) {

@@ -194,7 +194,7 @@ impl Lobby {
         self.send(conn, Reply::Hello(hello));
     }
 
-    /// A flag that is due falls here, before the request that came too late.
+    /// A player whose time is up loses here, before their late request is looked at.
     fn hear(&mut self, conn: ConnId) {
         if let Some(id) = self.table_of(conn) {
             self.tables[id].hear(conn, self.now.time);

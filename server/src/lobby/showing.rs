@@ -102,7 +102,8 @@ impl Lobby {
         let mut state = table.map_or_else(|| blank_state(Name::no_table()), |table| table.snapshot_for(conn));
         state.run = self.hello.run;
         state.suggestions = self.suggestions(conn, visit);
-        let suggests = |wanted: fn(&SuggestionKind) -> bool| state.suggestions.iter().any(|way| wanted(&way.kind));
+        let suggests =
+            |wanted: fn(&SuggestionKind) -> bool| state.suggestions.iter().any(|suggestion| wanted(&suggestion.kind));
         let may_claim = suggests(|kind| matches!(kind, SuggestionKind::Claim));
         let may_sit = suggests(|kind| matches!(kind, SuggestionKind::TakeSeat { .. }));
         state.watching = match table {
@@ -237,7 +238,7 @@ impl Lobby {
         }
         if std::mem::take(&mut self.refresh.has_new_seating) {
             for conn in Vec::from_iter(self.clients.keys().copied()) {
-                self.refresh_ways(conn);
+                self.refresh_suggestions(conn);
             }
         }
         for conn in self.refresh.followers.clone() {
@@ -248,7 +249,7 @@ impl Lobby {
         }
     }
 
-    fn refresh_ways(&mut self, conn: ConnId) {
+    fn refresh_suggestions(&mut self, conn: ConnId) {
         let client = &self.clients[&conn];
         let Some(visit) = &client.visit else { return };
         if visit.watches && visit.table.is_none() && client.work.is_empty() && self.liveliest_table().is_some() {

@@ -201,9 +201,9 @@ impl PartialTable {
             let is_only_theirs = |&device| game.seat_of(device) == Some(seat);
             ensure!(holder.devices().iter().all(is_only_theirs), "both seats have the same secret");
         }
-        if let Some(standing) = game.best_of {
-            ensure!(game.earlier.without(standing.earlier).is_some(), "the match has more results than the table");
-            ensure!(standing.winner_at(standing.earlier).is_none(), "the match was over before the last round");
+        if let Some(match_score) = game.match_score {
+            ensure!(game.earlier.without(match_score.earlier).is_some(), "the match has more results than the table");
+            ensure!(match_score.winner_at(match_score.earlier).is_none(), "the match was over before the last round");
         }
         Ok(game)
     }

@@ -44,7 +44,7 @@ pub fn import(data: &Path, part: Part, export: impl Read, replace: bool) -> Resu
 }
 
 /// Reads an export and says what is wrong with it, without touching any store.
-pub fn check_archive(bytes: &[u8]) -> Result<()> {
+pub fn check_export(bytes: &[u8]) -> Result<()> {
     read(bytes, |_| Ok(()))?;
     Ok(())
 }

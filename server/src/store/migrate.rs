@@ -50,7 +50,7 @@ struct Additions {
     #[serde(rename = "former_sha256")]
     _former_sha256: [Option<String>; 2],
     #[serde(rename = "match")]
-    best_of: Option<MatchRecord>,
+    match_score: Option<MatchRecord>,
     clock: Option<ClockRecord>,
     colours_swapped: bool,
 }
@@ -255,7 +255,7 @@ impl Upgrade {
 
     fn table(&mut self, table: OldTable, additions: Additions) -> Result<Line> {
         let OldTable { name, seats, rev, total_moves, draws, hints, last_played } = table;
-        let Additions { game, mut trail, best_of, clock, colours_swapped, .. } = additions;
+        let Additions { game, mut trail, match_score, clock, colours_swapped, .. } = additions;
         let id = match game {
             Some(id) => id.parse().map_err(anyhow::Error::msg).context("in game")?,
             None => {
@@ -291,7 +291,7 @@ impl Upgrade {
             last_played,
             game: id.to_string(),
             trail,
-            best_of,
+            match_score,
             clock,
             colours_swapped,
         })))

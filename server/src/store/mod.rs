@@ -26,7 +26,7 @@ use self::checkpoint::{Checkpoint, Refused};
 use self::db::{Db, Entry, Head};
 use self::folder::FORMAT;
 pub use self::folder::{Folder, Part};
-pub use self::import::{Imported, check_archive, import};
+pub use self::import::{Imported, check_export, import};
 pub use self::offline::{Freed, export, free_seats};
 pub use self::writer::{Report, Writer};
 use crate::game::{Game, Read, Round, Save};

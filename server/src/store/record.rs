@@ -28,7 +28,7 @@ pub struct GameRecord {
     pub game: String,
     pub trail: Vec<(u32, u32)>,
     #[serde(rename = "match")]
-    pub best_of: Option<MatchRecord>,
+    pub match_score: Option<MatchRecord>,
     pub clock: Option<ClockRecord>,
     pub colours_swapped: bool,
 }
@@ -118,7 +118,7 @@ impl From<&Game> for GameRecord {
             last_played: game.last_played,
             game: game.id.to_string(),
             trail: game.trail.steps().iter().map(|&Step(sitting, count)| (sitting, count)).collect(),
-            best_of: game.best_of.map(MatchRecord::from),
+            match_score: game.match_score.map(MatchRecord::from),
             clock: game.clock.map(ClockRecord::from),
             colours_swapped: game.colours_swapped,
         }
@@ -152,7 +152,7 @@ impl GameRecord {
             hints,
             last_played,
             trail: Trail::try_from(steps).map_err(anyhow::Error::msg)?,
-            best_of: self.best_of.map(MatchScore::try_from).transpose()?,
+            match_score: self.match_score.map(MatchScore::try_from).transpose()?,
             clock: self.clock.map(GameClock::try_from).transpose()?,
             colours_swapped,
         })

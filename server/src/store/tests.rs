@@ -181,7 +181,7 @@ fn varied_saves() -> Vec<Save> {
     let first = next_round(&mut den);
     den.round.number += 9_000;
     den.earlier = den.earlier + Score { wins: BySeat([40, 50]), draws: 6 };
-    den.best_of = Some(MatchScore { best_of: BestOf::try_from(5).unwrap(), earlier: Score::one_win(Seat::B) });
+    den.match_score = Some(MatchScore { best_of: BestOf::try_from(5).unwrap(), earlier: Score::one_win(Seat::B) });
     den.clock = Some(GameClock::new(TimeControl::new(60, 2).unwrap()));
     play(&mut den, "444");
     den.forfeit(Seat::A, Reason::Time, STAMP);
@@ -237,7 +237,7 @@ fn an_export_that_no_host_could_have_written_is_refused() {
         (pass, &pass.replace("null", &hash("01")).replace("\"pass\"", "null"), "line 2: both seats have the same"),
     ] {
         assert!(text.contains(from), "{from} is not in {text}");
-        let error = format!("{:#}", check_archive(text.replacen(from, to, 1).as_bytes()).unwrap_err());
+        let error = format!("{:#}", check_export(text.replacen(from, to, 1).as_bytes()).unwrap_err());
         assert!(error.starts_with(cause), "{error}");
     }
 }
@@ -252,7 +252,7 @@ fn the_largest_entries_are_within_what_the_writer_reckons_with() {
     game.stored = game.earlier;
     (game.rev, game.total_moves, game.last_played, game.round.number) = (large, large, large, large);
     game.trail = vec![Step(u32::MAX, u32::MAX); 48].try_into().unwrap();
-    game.best_of = Some(MatchScore { best_of: BestOf::try_from(5).unwrap(), earlier: game.earlier });
+    game.match_score = Some(MatchScore { best_of: BestOf::try_from(5).unwrap(), earlier: game.earlier });
     game.clock = Some(GameClock::new(TimeControl::new(7200, 180).unwrap()));
     let result = game.round.result.as_mut().unwrap();
     (result.finishes, result.date, result.step) = (u32::MAX, Some(large), game.trail.last());

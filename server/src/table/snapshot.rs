@@ -62,7 +62,7 @@ impl Table {
             hints: self.allows_hints(),
             can: self.can(conn),
             events: if knows_everyone { self.events.seen_by(reader.as_ref()) } else { Vec::new() },
-            match_score: game.best_of.map(|best_of| best_of.on_the_wire(round)),
+            match_score: game.match_score.map(|score| score.on_the_wire(round)),
             clock: self.shown_clock(),
             swapped: game.colours_swapped,
             game: game.id,

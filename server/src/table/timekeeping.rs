@@ -37,7 +37,7 @@ pub struct Stopwatch {
     /// The pause that the players were last shown.
     shown_pause: Option<Pause>,
     /// `None` unless the clock has begun and both players are here.
-    lives: Option<BySeat<Life>>,
+    contacts: Option<BySeat<Contact>>,
     disk: Disk,
     /// The clock has run since it was last saved.
     is_unsaved: bool,
@@ -51,8 +51,9 @@ struct Stretch {
     ends: Duration,
 }
 
+/// When a player last gave a sign of life.
 #[derive(Clone, Copy)]
-struct Life {
+struct Contact {
     /// `None` for the computer, which is never silent.
     conn: Option<ConnId>,
     heard: Duration,
@@ -80,9 +81,9 @@ impl Stopwatch {
 
     /// Nobody is probed or read during a save, so its length is nobody's silence.
     fn end_save(&mut self, next: Disk, time: Duration) {
-        if let (Disk::Saving { since, .. }, Some(lives)) = (self.disk, &mut self.lives) {
-            for life in &mut lives.0 {
-                life.heard = time.min(life.heard + (time - since));
+        if let (Disk::Saving { since, .. }, Some(contacts)) = (self.disk, &mut self.contacts) {
+            for contact in &mut contacts.0 {
+                contact.heard = time.min(contact.heard + (time - since));
             }
         }
         self.disk = next;
@@ -90,7 +91,7 @@ impl Stopwatch {
 
     /// The time up to which both players are known to have been there.
     fn both_heard(&self) -> Option<Duration> {
-        self.lives?.0.iter().filter(|life| life.conn.is_some()).map(|life| life.heard).min()
+        self.contacts?.0.iter().filter(|contact| contact.conn.is_some()).map(|contact| contact.heard).min()
     }
 }
 
@@ -98,17 +99,18 @@ impl Table {
     /// Brings the clock up to `time`, and starts or stops it as the table now requires.
     pub fn keep_time(&mut self, time: Duration) {
         let conns = BySeat::from_fn(|seat| self.conn_in(seat));
-        let has_other_players = self.stopwatch.lives.is_some_and(|lives| lives.0.map(|life| life.conn) != conns.0);
+        let has_other_players =
+            self.stopwatch.contacts.is_some_and(|contacts| contacts.0.map(|contact| contact.conn) != conns.0);
         if has_other_players || self.pause_at(time).is_some() {
             self.stop_clock(self.stopwatch.both_heard().unwrap_or(time));
         }
         if has_other_players {
-            self.stopwatch.lives = None;
+            self.stopwatch.contacts = None;
         }
         if !self.has_clock_begun() || Seat::BOTH.into_iter().any(|seat| !self.is_here(seat)) {
-            self.stopwatch.lives = None;
-        } else if self.stopwatch.lives.is_none() {
-            self.stopwatch.lives = Some(BySeat(conns.0.map(|conn| Life { conn, heard: time, is_probed: false })));
+            self.stopwatch.contacts = None;
+        } else if self.stopwatch.contacts.is_none() {
+            self.stopwatch.contacts = Some(BySeat(conns.0.map(|conn| Contact { conn, heard: time, is_probed: false })));
         }
         self.stopwatch.pause = self.pause_at(time);
         if let Some(clock) = self.game.clock
@@ -125,9 +127,9 @@ impl Table {
     /// Notes a sign of life. Any silence before it is given back first.
     pub fn hear(&mut self, conn: ConnId, time: Duration) {
         self.keep_time(time);
-        for life in self.stopwatch.lives.iter_mut().flat_map(|lives| &mut lives.0) {
-            if life.conn == Some(conn) {
-                *life = Life { heard: time, is_probed: false, ..*life };
+        for contact in self.stopwatch.contacts.iter_mut().flat_map(|contacts| &mut contacts.0) {
+            if contact.conn == Some(conn) {
+                *contact = Contact { heard: time, is_probed: false, ..*contact };
             }
         }
     }
@@ -136,11 +138,11 @@ impl Table {
     pub fn duty(&mut self, now: Now) -> Option<Duty> {
         self.keep_time(now.time);
         if let Some(seat) = Seat::BOTH.into_iter().find(|&seat| self.probe_at(seat).is_some_and(|at| at <= now.time)) {
-            let life = &mut self.stopwatch.lives.as_mut()?[seat];
-            life.is_probed = true;
-            return life.conn.map(Duty::Probe);
+            let contact = &mut self.stopwatch.contacts.as_mut()?[seat];
+            contact.is_probed = true;
+            return contact.conn.map(Duty::Probe);
         }
-        if let Some(seat) = self.fallen_flag(now.time) {
+        if let Some(seat) = self.out_of_time(now.time) {
             let mut change = self.change_by(seat, EventKind::RanOutOfTime, Lapse::RanOutOfTime);
             change.game.forfeit(seat, Reason::Time, self.stamp(now));
             return Some(Duty::Save(Box::new(change)));
@@ -158,8 +160,8 @@ impl Table {
             return Some(since + CLOCK_PATIENCE).filter(|&at| at > time && self.has_clock_begun());
         }
         let silence = stopwatch.both_heard().map(|heard| heard + CLOCK_PATIENCE);
-        let flag = stopwatch.running.map(|stretch| stretch.ends);
-        let alarms = [self.probe_at(Seat::A), self.probe_at(Seat::B), silence, flag, self.save_at()];
+        let time_up = stopwatch.running.map(|stretch| stretch.ends);
+        let alarms = [self.probe_at(Seat::A), self.probe_at(Seat::B), silence, time_up, self.save_at()];
         alarms.into_iter().flatten().filter(|&at| at > time).min()
     }
 
@@ -224,28 +226,29 @@ impl Table {
             Disk::Saving { since, is_retry: false } if time < since + CLOCK_PATIENCE => since,
             Disk::Saving { .. } | Disk::Failed { .. } => return Some(Pause::Disk),
         };
-        let lives = self.stopwatch.lives?;
-        let is_silent = |seat: Seat| lives[seat].conn.is_some() && listened_until >= lives[seat].heard + CLOCK_PATIENCE;
+        let contacts = self.stopwatch.contacts?;
+        let is_silent =
+            |seat: Seat| contacts[seat].conn.is_some() && listened_until >= contacts[seat].heard + CLOCK_PATIENCE;
         [on_turn, !on_turn].into_iter().find(|&seat| is_silent(seat)).map(|seat| Pause::Silent { player: side(seat) })
     }
 
     fn probe_at(&self, seat: Seat) -> Option<Duration> {
-        let life = self.stopwatch.lives?[seat];
-        if life.conn.is_none() || life.is_probed {
+        let contact = self.stopwatch.contacts?[seat];
+        if contact.conn.is_none() || contact.is_probed {
             return None;
         }
-        let usual = life.heard + timers::PROBE;
+        let usual = contact.heard + timers::PROBE;
         match self.stopwatch.running {
-            Some(stretch) if stretch.seat == seat && life.heard < stretch.ends => Some(usual.min(stretch.ends)),
+            Some(stretch) if stretch.seat == seat && contact.heard < stretch.ends => Some(usual.min(stretch.ends)),
             _ => Some(usual),
         }
     }
 
     /// A player whose time is up loses only once they are heard from, since their link may have died before.
-    fn fallen_flag(&self, time: Duration) -> Option<Seat> {
+    fn out_of_time(&self, time: Duration) -> Option<Seat> {
         let stretch = self.stopwatch.running?;
-        let life = self.stopwatch.lives?[stretch.seat];
-        let heard = if life.conn.is_some() { life.heard } else { time };
+        let contact = self.stopwatch.contacts?[stretch.seat];
+        let heard = if contact.conn.is_some() { contact.heard } else { time };
         (heard >= stretch.ends).then_some(stretch.seat)
     }
 
@@ -253,7 +256,7 @@ impl Table {
     fn save_at(&self) -> Option<Duration> {
         match (self.stopwatch.disk, self.stopwatch.running) {
             (Disk::Failed { retry_at }, _) => Some(retry_at),
-            // Once the time is up, the flag or a silence comes next.
+            // Once the time is up, the loss on time or a silence comes next.
             (_, Some(stretch)) => {
                 Some(stretch.since + timers::CLOCK_SAVE).filter(|&at| at + CLOCK_PATIENCE < stretch.ends)
             }
