@@ -17,7 +17,7 @@ pub use store::{Freed, Imported, Part, export, free_seats, import};
 
 /// For this workspace's command line, simulation, fuzzers and WebSocket harness.
 pub mod internals {
-    pub use crate::game::{BySeat, Device, Finish, Game, Holder, Lock, Read, Round, Save, Score, Seat, Serial};
+    pub use crate::game::{Device, Finish, Game, Holder, Lock, Read, Round, Save, Score, Seat, Serial};
     pub use crate::lobby::{Admission, Effect, Input, Lobby, Origin, Outgoing, Setup, TableId};
     pub use crate::net::{accept, frames};
     pub use crate::store::check_export;
