@@ -106,7 +106,7 @@ impl Engine {
         let position = Position::from(board);
         let mut chance = lookahead::chance_at(position, seed);
         Ok(match Sight::draw(strength, &mut chance) {
-            Some(sight) => lookahead::rank(position, sight, &mut chance, cancel)?.first().copied(),
+            Some(sight) => lookahead::choose(position, sight, &mut chance, cancel)?,
             None => perfect::choose(&mut self.play_solver(cancel), position, seed)?,
         })
     }

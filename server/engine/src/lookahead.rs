@@ -87,19 +87,39 @@ pub fn chance_at(position: Position, seed: u64) -> Rng {
 pub fn rank(position: Position, sight: Sight, chance: &mut Rng, cancel: &Cancel) -> Result<Vec<Column>, Cancelled> {
     let mut values = Vec::new();
     for (column, landing) in position.moves() {
-        cancel.check()?;
-        let mut value = if sight.wins(position) & landing != 0 {
-            WIN
-        } else {
-            -foresee(position.after(landing), sight.after_a_disc(), -WIN, WIN, cancel)?
-        };
-        if value < -WIN / 2 && position.urgent_threats() & landing != 0 {
-            value += HOPELESS_BLOCK;
-        }
-        values.push((column, value + chance.i32(0..=sight.noise)));
+        values.push((column, value_of(position, landing, sight, -WIN, cancel)? + chance.i32(0..=sight.noise)));
     }
     values.sort_by_key(|&(_, value)| Reverse(value));
     Ok(values.into_iter().map(|(column, _)| column).collect())
+}
+
+/// The first of [`rank`], which is quicker to find alone.
+pub fn choose(
+    position: Position,
+    sight: Sight,
+    chance: &mut Rng,
+    cancel: &Cancel,
+) -> Result<Option<Column>, Cancelled> {
+    let (mut best, mut to_beat) = (None, -WIN);
+    for (column, landing) in position.moves() {
+        let luck = chance.i32(0..=sight.noise);
+        let value = value_of(position, landing, sight, to_beat - luck, cancel)? + luck;
+        if value > to_beat {
+            (best, to_beat) = (Some(column), value);
+        }
+    }
+    Ok(best)
+}
+
+/// How good a move looks. Exact only if that is more than `floor`.
+fn value_of(position: Position, landing: u64, sight: Sight, floor: i32, cancel: &Cancel) -> Result<i32, Cancelled> {
+    cancel.check()?;
+    if sight.wins(position) & landing != 0 {
+        return Ok(WIN);
+    }
+    let bonus = if position.urgent_threats() & landing != 0 { HOPELESS_BLOCK } else { 0 };
+    let value = -foresee(position.after(landing), sight.after_a_disc(), -WIN, bonus - floor, cancel)?;
+    Ok(if value < -WIN / 2 { value + bonus } else { value })
 }
 
 /// Alpha-beta over the discs that are in sight.
@@ -148,4 +168,26 @@ fn judge(position: Position) -> i32 {
     };
     let rows = if position.discs() % 2 == 0 { ODD_ROWS } else { !ODD_ROWS };
     side(position.mover, position.mover_threats(), rows) - side(position.waiter(), position.waiter_threats(), !rows)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_chosen_column_is_the_first_of_the_ranked_ones() {
+        let (mut chance, never) = (Rng::with_seed(1), Cancel::default());
+        for strength in (0..=400).step_by(4) {
+            let mut position = Position::default();
+            while let Some((_, landing)) = chance.choice(Vec::from_iter(position.moves())) {
+                let sight = Sight::draw(strength.into(), &mut chance).unwrap();
+                let ranked = rank(position, sight, &mut chance.clone(), &never).unwrap();
+                assert_eq!(choose(position, sight, &mut chance, &never), Ok(Some(ranked[0])), "{position:?}");
+                if position.wins() & landing != 0 {
+                    break;
+                }
+                position = position.after(landing);
+            }
+        }
+    }
 }

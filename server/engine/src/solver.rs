@@ -45,18 +45,7 @@ impl<'a> Solver<'a> {
     }
 
     pub fn verdict(&mut self, position: Position) -> Result<Verdict, Cancelled> {
-        // Player 1 wins most positions, so asking that first usually saves the second search.
-        let player_one_moves = position.discs() % 2 == 0;
-        if player_one_moves && self.reaches(position, 1)? {
-            return Ok(Verdict::Win);
-        }
-        if !self.reaches(position, 0)? {
-            return Ok(Verdict::Loss);
-        }
-        if !player_one_moves && self.reaches(position, 1)? {
-            return Ok(Verdict::Win);
-        }
-        Ok(Verdict::Draw)
+        verdict_by(position, |goal| self.reaches(position, goal))
     }
 
     pub fn score(&mut self, position: Position) -> Result<i32, Cancelled> {
@@ -89,8 +78,6 @@ impl<'a> Solver<'a> {
 
     /// The score of dropping in each column that is open, for the player who does.
     pub fn scores(&mut self, position: Position) -> Result<[Option<i32>; COLUMNS], Cancelled> {
-        // The book may answer for every column, and then no search looks.
-        self.cancel.check()?;
         self.each_column(position, |solver, landing, last: Option<i32>| {
             Ok(-solver.score_near(position.after(landing), -last.unwrap_or(0))?)
         })
@@ -102,6 +89,8 @@ impl<'a> Solver<'a> {
         position: Position,
         question: impl Fn(&mut Solver, u64, Option<T>) -> Result<T, Cancelled> + Sync,
     ) -> Result<[Option<T>; COLUMNS], Cancelled> {
+        // The book may answer for every column, and then no search looks.
+        self.cancel.check()?;
         self.share(|solver, thread| {
             // Threads on one column repeat some of each other's work, so they start from both ends.
             let mut moves: Vec<_> = position.moves().collect();
@@ -119,12 +108,14 @@ impl<'a> Solver<'a> {
 
     /// The verdict of a move, for the player who makes it.
     pub fn verdict_of(&mut self, position: Position, landing: u64) -> Result<Verdict, Cancelled> {
-        self.verdict(position.after(landing)).map(opposite)
+        let next = position.after(landing);
+        verdict_by(next, |goal| Ok(!self.achieves(position, landing, 1 - goal)?)).map(opposite)
     }
 
     /// Whether a move scores at least `goal` for the player who makes it.
     pub fn achieves(&mut self, position: Position, landing: u64, goal: i32) -> Result<bool, Cancelled> {
-        Ok(!self.reaches(position.after(landing), 1 - goal)?)
+        // No move scores more than its position, which the book may have where it lacks the next one.
+        Ok(goal <= self.known(position).upper && !self.reaches(position.after(landing), 1 - goal)?)
     }
 
     /// Whether a move does as well as `verdict`. One search, where [`Self::verdict_of`] may take two.
@@ -212,6 +203,25 @@ impl<'a> Solver<'a> {
     fn nodes_left(&self) -> u64 {
         self.node_limit.saturating_sub(self.nodes)
     }
+}
+
+/// The verdict for the player to move, from whether their score `reaches` a goal.
+fn verdict_by(
+    position: Position,
+    mut reaches: impl FnMut(i32) -> Result<bool, Cancelled>,
+) -> Result<Verdict, Cancelled> {
+    // Player 1 wins most positions, so asking that first usually saves the second search.
+    let player_one_moves = position.discs() % 2 == 0;
+    if player_one_moves && reaches(1)? {
+        return Ok(Verdict::Win);
+    }
+    if !reaches(0)? {
+        return Ok(Verdict::Loss);
+    }
+    if !player_one_moves && reaches(1)? {
+        return Ok(Verdict::Win);
+    }
+    Ok(Verdict::Draw)
 }
 
 /// The same outcome, seen by the other player.

@@ -2,6 +2,7 @@
 
 mod hint;
 mod job;
+mod key_move;
 mod lesson;
 mod line;
 mod mistake;

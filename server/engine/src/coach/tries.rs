@@ -120,7 +120,8 @@ fn worth(solver: &mut Solver, played: Played) -> Result<String, Cancelled> {
     if resistance.columns.contains(&column) {
         return Ok(resistance.say());
     }
-    let value = values::of_score(position, -solver.score(played.next())?);
+    let best = solver.score(position)?;
+    let value = values::of_score(position, -solver.score_near(played.next(), -best)?);
     Ok(format!("{} {}", values::say(&[column], value), resistance.say()))
 }
 
