@@ -18,6 +18,8 @@ use crate::game::{Game, Round, Score, Seat, Serial, is_date};
 use crate::lobby::MAX_TABLES;
 
 pub const FORMAT: u32 = 3;
+/// The largest number that JavaScript clients count exactly, and far from overflowing.
+const LARGEST_COUNT: u64 = 1 << 53;
 /// A host writes less than 4 KiB a line.
 pub const LONGEST_LINE: usize = 64 * 1024;
 
@@ -144,6 +146,8 @@ impl Checker {
 
     fn add_table(&mut self, record: Box<GameRecord>) -> Result<()> {
         ensure!(self.tables.len() < MAX_TABLES, "a host holds at most 100,000 tables");
+        let counts = [record.rev, record.total_moves, record.last_played, record.score().results()];
+        ensure!(counts.iter().all(|&count| count <= LARGEST_COUNT), "a count is impossibly large");
         // A flaw in the line itself is named at once, and no unchecked text waits in memory.
         let name = record.clone().into_game(0, Round::new(1, Seat::A), Score::default())?.table;
         let place = self.tables.len();
@@ -159,6 +163,7 @@ impl Checker {
     }
 
     fn add_round(&mut self, table_name: &str, round: Round) -> Result<Option<Entry>> {
+        ensure!(round.number <= LARGEST_COUNT, "the round's number is impossibly large");
         let name: Name = table_name.parse()?;
         let place =
             self.by_name.get(&name).with_context(|| format!("no table {table_name:?} comes before this round"))?;

@@ -11,9 +11,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{BySeat, Device, Finish, Game, GameClock, Holder, Lock, MatchScore, Round, Score, Seat, Serial};
 
-/// The largest number that JavaScript clients count exactly, and far from overflowing.
-const LARGEST_COUNT: u64 = 1 << 53;
-
 /// All of a game but its rounds. Its wins and draws include the current round's result.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct GameRecord {
@@ -135,8 +132,6 @@ impl GameRecord {
     pub fn into_game(self, serial: Serial, round: Round, stored: Score) -> Result<Game> {
         let score = self.score();
         let Self { rev, total_moves, hints, last_played, colours_swapped, .. } = self;
-        let counts = [rev, total_moves, last_played, score.results()];
-        ensure!(counts.iter().all(|&count| count <= LARGEST_COUNT), "a count is impossibly large");
         let [first, second] = self.seats.map(|seat| seat.map(Holder::try_from).transpose());
         let steps: Vec<Step> = self.trail.into_iter().map(|(sitting, count)| Step(sitting, count)).collect();
         Ok(Game {
@@ -263,7 +258,6 @@ impl TryFrom<RoundRecord> for Round {
 
     /// Replays the round and its result through the rules.
     fn try_from(record: RoundRecord) -> Result<Self> {
-        ensure!(record.number <= LARGEST_COUNT, "the round's number is impossibly large");
         let result = record.result.map(Finish::try_from).transpose().context("in the result")?;
         let starter = if record.swapped { Seat::B } else { Seat::A };
         let round = Self::replay(record.number, starter, &record.moves.parse()?, result)?;

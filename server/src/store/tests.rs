@@ -216,6 +216,15 @@ fn games_and_rounds_come_back_whole_from_the_disk_and_from_an_export() {
 }
 
 #[test]
+fn a_game_that_has_passed_the_largest_count_of_an_export_still_opens() {
+    let (data, mut saves) = (tempfile::tempdir().unwrap(), varied_saves());
+    let rev = (1 << 53) + 1;
+    saves.last_mut().unwrap().games[0].rev = rev;
+    open(&data).0.commit(&saves).unwrap();
+    assert!(open(&data).1.iter().any(|game| game.rev == rev));
+}
+
+#[test]
 fn an_export_that_no_host_could_have_written_is_refused() {
     let data = tempfile::tempdir().unwrap();
     open(&data).0.commit(&varied_saves()).unwrap();

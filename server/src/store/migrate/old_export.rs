@@ -1,30 +1,24 @@
-//! Reads the stores and exports of formats 1 and 2, and gives their contents as the lines of today's export.
-//!
-//! Format 1 had tables and rounds. Format 2 added to both, and stood in for rounds that were played at another host:
-//! with their score in its store, and with invented rounds in its exports, which it still called format 1.
+//! The lines of an older export, and how they become today's.
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use four_protocol::{GameId, PersonId, ResultId, Secret, digest_of};
 use serde::Deserialize;
 
-use super::db::Db;
-use super::entries::GAME_PREFIX;
-use super::export_format::{self, FORMAT, Line};
-use super::record::{
+use crate::game::Device;
+use crate::store::export_format::{self, FORMAT, Line};
+use crate::store::record::{
     self, ClockRecord, GameRecord, LockRecord, MatchRecord, ReasonRecord, ResultRecord, RoundRecord, SeatRecord,
 };
-use crate::game::Device;
 
-const TABLE_PREFIX: &[u8] = b"t";
 /// The computer was a client, with this secret and a name such as `Computer (Club)`.
 const COMPUTER_SECRET: [u8; 16] = *b"the computer....";
 const LEVEL_TITLES: [&str; 5] = ["Beginner", "Casual", "Club", "Expert", "Perfect"];
 
 #[derive(Deserialize)]
-struct OldTable {
-    name: String,
+pub struct OldTable {
+    pub name: String,
     seats: [Option<OldSeat>; 2],
     rev: u64,
     total_moves: u64,
@@ -43,7 +37,7 @@ struct OldSeat {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Additions {
+pub struct Additions {
     game: Option<String>,
     trail: Vec<(u32, u32)>,
     /// The secrets that seats had moved from. They are dropped, and so stay void.
@@ -56,8 +50,8 @@ struct Additions {
 }
 
 #[derive(Deserialize)]
-struct OldRound {
-    number: u64,
+pub struct OldRound {
+    pub number: u64,
     swapped: bool,
     moves: String,
     result: Option<OldResult>,
@@ -72,7 +66,7 @@ struct OldResult {
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-enum OldLine {
+pub enum OldLine {
     Host {
         format: u32,
         id: String,
@@ -97,75 +91,6 @@ enum OldLine {
         tables: u64,
         rounds: u64,
     },
-}
-
-/// A table's value in sled.
-#[derive(Deserialize)]
-struct StoredTable {
-    table: OldTable,
-    additions: Additions,
-    round: OldRound,
-    on_time: bool,
-    /// What its past rounds are stored under, where that is not its name.
-    shelf: Option<String>,
-}
-
-#[derive(Deserialize)]
-enum StoredRounds {
-    Played {
-        round: OldRound,
-        on_time: bool,
-    },
-    /// The score that follows is in the table's as well.
-    Elsewhere,
-}
-
-pub fn holds_older_records(db: &Db) -> Result<bool> {
-    db.has_key_under(TABLE_PREFIX)
-}
-
-/// The export of a store that [`holds_older_records`].
-pub fn each_line(db: &Db, mut take: impl FnMut(Line) -> Result<()>) -> Result<()> {
-    ensure!(!db.has_key_under(GAME_PREFIX)?, "two versions of four have written to it in turn");
-    let mut upgrade = Upgrade::new(db.head().host.to_string());
-    let (mut tables, mut rounds) = (0, 0);
-    take(Line::first(db.head()))?;
-    let mut take_old = |line| upgrade.lines_for(line)?.into_iter().try_for_each(&mut take);
-    db.each_between(TABLE_PREFIX, b"u", |_, value| {
-        let StoredTable { table, additions, round: current, on_time, shelf } = decode_table(value)?;
-        let name = table.name.clone();
-        let shelf = shelf.unwrap_or_else(|| name.clone());
-        let [first, end] =
-            [1, current.number].map(|number| [b"r", shelf.as_bytes(), &[0], &number.to_be_bytes()].concat());
-        tables += 1;
-        take_old(OldLine::Table { table, additions: additions.into() })?;
-        let mut take_round = |round, on_time| {
-            rounds += 1;
-            take_old(OldLine::Round { table: name.clone(), round, on_time, stand_in: false })
-        };
-        db.each_between(&first, &end, |_, value| match decode_rounds(value)? {
-            StoredRounds::Played { round, on_time } => take_round(round, on_time),
-            StoredRounds::Elsewhere => Ok(()),
-        })?;
-        take_round(current, on_time)
-    })?;
-    take_old(OldLine::End { tables, rounds })
-}
-
-/// A value of format 2 starts with a zero and its version. One of format 1 never starts with a zero.
-fn decode_table(value: &[u8]) -> Result<StoredTable> {
-    if let [0, 2, body @ ..] = value {
-        return Ok(postcard::from_bytes(body)?);
-    }
-    let (table, round) = postcard::from_bytes(value)?;
-    Ok(StoredTable { table, additions: Additions::default(), round, on_time: false, shelf: None })
-}
-
-fn decode_rounds(value: &[u8]) -> Result<StoredRounds> {
-    if let [0, 2, body @ ..] = value {
-        return Ok(postcard::from_bytes(body)?);
-    }
-    Ok(StoredRounds::Played { round: postcard::from_bytes(value)?, on_time: false })
 }
 
 /// Reads the lines of an export, in the format that its first line states.
@@ -193,7 +118,7 @@ impl Reader {
 
 /// Gives games, people and results their ids. Clients derive the same ones from what they have saved.
 #[derive(Default)]
-struct Upgrade {
+pub struct Upgrade {
     host: String,
     /// For each table, the game that its results are named after.
     games: HashMap<String, GameId>,
@@ -208,11 +133,11 @@ struct Upgrade {
 }
 
 impl Upgrade {
-    fn new(host: String) -> Self {
+    pub fn new(host: String) -> Self {
         Self { host, ..Self::default() }
     }
 
-    fn lines_for(&mut self, line: OldLine) -> Result<Vec<Line>> {
+    pub fn lines_for(&mut self, line: OldLine) -> Result<Vec<Line>> {
         let mut ready = Vec::new();
         match &line {
             OldLine::Table { table, additions } => {
@@ -359,10 +284,10 @@ fn computer_level(table: &str, name: &str) -> Option<u8> {
 mod tests {
     use four_protocol::{Computer, Level, Step};
 
-    use super::super::tests::open;
-    use super::super::{Part, import};
     use super::*;
     use crate::game::{BySeat, Game, Lock, Read, Round, Score, Seat};
+    use crate::store::tests::open;
+    use crate::store::{Part, import};
 
     /// Each game of a sample export, with all its rounds.
     fn imported(file: &str) -> HashMap<String, (Game, Vec<Round>)> {
