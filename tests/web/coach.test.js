@@ -185,7 +185,7 @@ test("a review says first how the round ended, and its main button keeps its pla
 	assert.deepEqual(await ann.button("Play it out").boundingBox(), asking);
 });
 
-test("a lesson that an earlier release saved opens without the coach", async (t) => {
+test("a lesson that an earlier release saved opens without the coach, also beside damaged ones", async (t) => {
 	const [ann, bob, host] = await seatAgainstWire(t);
 	await play([ann, bob], DOUBLE_THREAT);
 	await host.stop();
@@ -199,7 +199,7 @@ test("a lesson that an earlier release saved opens without the coach", async (t)
 		four: [],
 	};
 	const lesson = { summary: "Old summary.", key: 4, moments: [moment], leading: 1, puzzle: null };
-	const saved = JSON.stringify([{ key: `${DOUBLE_THREAT} null`, lesson }]);
+	const saved = JSON.stringify([null, 7, { lesson: {} }, { key: `${DOUBLE_THREAT} null`, lesson }]);
 	await ann.page.evaluate((text) => localStorage.setItem("lessons", text), saved);
 	await ann.shows("#standing", /Reconnecting/);
 	await ann.choose("History");

@@ -33,7 +33,7 @@ const LESSONS_KEPT = 40;
 /** @returns {SavedLesson[]} */
 function savedLessons() {
 	const list = readRecord("lessons");
-	return Array.isArray(list) ? list.filter(Boolean).map(currentLesson) : [];
+	return Array.isArray(list) ? list.flatMap((stored) => currentLesson(stored) ?? []) : [];
 }
 
 /** @param {string} round */

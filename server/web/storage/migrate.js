@@ -145,8 +145,13 @@ export function digestOf(text) {
 	return hash.slice(0, 2).reduce((digits, word) => digits + word.toString(16).padStart(8, "0"), "");
 }
 
-/** Format 2 has the host's message, and the leaders beside it if they came. @param {any} stored @returns {SavedLesson} */
+/**
+ * Format 2 has the host's message, and the leaders beside it if they came.
+ * @param {any} stored
+ * @returns {SavedLesson | undefined} Nothing for a damaged one, for which the host is asked again.
+ */
 export function currentLesson(stored) {
+	if (!Array.isArray((stored?.lesson ?? stored)?.moments)) return undefined;
 	if (!stored.lesson) return { ...stored, moments: stored.moments.map(withTask) };
 	const { summary, key, moments, leading } = stored.lesson;
 	const leaders = stored.leaders ?? [];
@@ -155,5 +160,5 @@ export function currentLesson(stored) {
 
 /** @param {any} moment */
 function withTask(moment) {
-	return { task: moment.kind === "well_played" ? null : "Find a better column.", ...moment };
+	return { task: moment?.kind === "well_played" ? null : "Find a better column.", ...moment };
 }
