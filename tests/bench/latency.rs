@@ -136,9 +136,17 @@ pub fn beside_a_crowd(scale: u32) {
     });
 }
 
-pub fn key_to_screen(_scale: u32) {
-    for (build, program) in builds::programs() {
-        println!("key to the opponent's terminal, {build}: {}", spread(&time_keys(&program)));
+/// The builds take turns, so that both meet the same machine.
+pub fn key_to_screen(scale: u32) {
+    let mut builds: Vec<_> = builds::programs().map(|(build, program)| (build, program, Vec::new())).collect();
+    for _ in 0..3 * scale {
+        for (_, program, times) in &mut builds {
+            times.extend(time_keys(program));
+        }
+    }
+    for (build, _, times) in builds {
+        let slowest = percentile(&times, 100);
+        println!("key to the opponent's terminal, {build}: {}, slowest {slowest:.2?}", spread(&times));
     }
 }
 
@@ -150,7 +158,7 @@ fn time_keys(program: &str) -> Vec<Duration> {
     let time_key = |(earlier, column): (usize, char)| {
         let (mover, opponent) = if earlier % 2 == 0 { (&mut host, &mut guest) } else { (&mut guest, &mut host) };
         mover.sees("Your turn");
-        // A person's pace: the last disc has landed, and the key cannot be taken for a held one.
+        // A person's pace: the last disc has landed. The same key twice at this pace may still be a held one.
         while opponent.arrivals.recv_timeout(Duration::from_millis(400)).is_ok() {}
         let start = Instant::now();
         mover.press(&column.to_string());
