@@ -137,14 +137,25 @@ fn a_connection_gets_a_minute_to_join_and_a_player_at_a_prompt_does_not_notice()
     player.say(&std::fs::read_to_string(host.data.join("host/code")).unwrap()).hears("You are ann, Player 1");
 }
 
-/// Fills the host with silent connections, and checks that it says so, still saves, and recovers.
+/// Fills the host with connections that never join, and checks that it says so, still saves, and recovers.
 fn fill_up(wrapper: &[&str]) -> usize {
     raise_descriptor_limit();
     let mut host = Host::unstarted(&["--max-rate", "0"]);
     host.wrapper = wrapper.iter().map(|word| word.to_string()).collect();
     host.start();
     let mut table = Table::new(&host, "den");
-    let crowd: Vec<Wire> = (0..5000).map_while(|_| Wire::try_connect(&host.address)).collect();
+    let mut crowd: Vec<Wire> = Vec::new();
+    while crowd.len() < 5000
+        && let Some(wire) = Wire::try_connect(&host.address)
+    {
+        crowd.push(wire);
+        // On a busy machine, the first ones would be dropped for their silence before the last has come.
+        if crowd.len().is_multiple_of(1000) {
+            for wire in crowd.iter_mut().chain([&mut table.ann, &mut table.bob]) {
+                wire.send(json!({"type": "ping"}));
+            }
+        }
+    }
     assert_says(&error_of(scratch().path(), &["join", &host.address]), &["too many connections"]);
     table.play("44");
     let admitted = crowd.len() + 2;
@@ -154,7 +165,7 @@ fn fill_up(wrapper: &[&str]) -> usize {
 }
 
 #[test]
-#[ignore = "needs 5,000 descriptors and an idle machine"]
+#[ignore = "needs 5,000 descriptors"]
 fn connection_4097_is_refused() {
     assert_eq!(fill_up(&["prlimit", "--nofile=1024:8192"]), 4096);
 }
