@@ -33,8 +33,16 @@ impl ServeArgs {
             let host = hosts::start_host(&data, &options, None)?;
             let addresses = Address::for_invitation(options.advertise.as_deref(), &host.addresses());
             tracing::info!("host {} is up, and saves to {:?}", host.id(), data);
-            if let Some(invitation) = Invitation::new(&addresses, self.table.as_ref(), host.code()) {
-                logging::write(describe(&invitation, host.fingerprint()).as_bytes());
+            let mut codes = host.code();
+            loop {
+                let code = codes.borrow_and_update().clone();
+                if let Some(invitation) = Invitation::new(&addresses, self.table.as_ref(), code.as_deref()) {
+                    logging::write(describe(&invitation, host.fingerprint()).as_bytes());
+                }
+                if codes.changed().await.is_err() {
+                    break;
+                }
+                tracing::info!("the owner has changed who may join, so there is a new invitation");
             }
             std::future::pending().await
         })?;

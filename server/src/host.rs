@@ -73,7 +73,7 @@ pub struct Host {
     id: HostId,
     address: Option<SocketAddr>,
     fingerprint: Option<Fingerprint>,
-    code: Option<String>,
+    code: watch::Receiver<Option<String>>,
     announce_error: Option<String>,
     hub: HubHandle,
     runtime: runtime::Handle,
@@ -135,8 +135,8 @@ impl Host {
             seed,
         };
         let lobby = Lobby::new(games.unwrap_or_default(), setup);
-        let code = lobby.code().map(String::from);
         let (hub_task, hub) = Hub::new(lobby, store)?;
+        let code = hub_task.watch_code();
 
         let runtime = runtime::Builder::new_current_thread().enable_all().build().context("cannot start the host")?;
         let handle = runtime.handle().clone();
@@ -181,9 +181,9 @@ impl Host {
         self.address.map(net::reachable_addresses).unwrap_or_default()
     }
 
-    /// The code with which it started, if it started as private.
-    pub fn code(&self) -> Option<&str> {
-        self.code.as_deref()
+    /// `None` while the host is open. Its owner may change it at any time.
+    pub fn code(&self) -> watch::Receiver<Option<String>> {
+        self.code.clone()
     }
 
     /// How many have joined from outside this process.

@@ -128,3 +128,26 @@ fn only_the_owner_of_that_very_host_is_obeyed() {
     assert_says(&error_of(&host.data, &["guests", "private"]), &["another data folder"]);
     assert_says(&guests(&other, &[]), &["open to anyone"]);
 }
+
+#[test]
+fn a_host_without_a_screen_prints_each_new_code() {
+    let host = Host::new();
+    for command in ["private", "new-code"] {
+        let line = format!("Private code:    {}", code_in(&guests(&host, &[command])));
+        assert!(eventually(|| host.log().contains(&line).then_some(())).is_some(), "{}", host.log());
+    }
+}
+
+#[test]
+fn a_host_that_is_moved_by_an_export_stays_private_or_open() {
+    for (choice, is_private) in [("private", true), ("open", false)] {
+        let (mut old, mut new) = (Host::new(), Host::unstarted(&[]));
+        Table::new(&old, "den").play("44");
+        guests(&old, &[choice]);
+        old.stop();
+        output_of(&new.data, &["import", "-"], output_of(&old.data, &["export"], ""));
+        new.start();
+        assert_eq!(Wire::connect(&new.address).hello["private"], is_private);
+        Wire::join(&new, "Ann", json!({"table": "den"}));
+    }
+}

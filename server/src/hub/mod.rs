@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use four_protocol::Reply;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 use tokio::task::AbortHandle;
 use tokio::time::{Instant, timeout_at};
 
@@ -31,6 +31,8 @@ pub struct Hub {
     questions: HashMap<ConnId, JobHandle>,
     /// The computer's latest move at each table.
     choices: HashMap<TableId, AbortHandle>,
+    /// `None` while the host is open.
+    code: watch::Sender<Option<String>>,
     started: Instant,
 }
 
@@ -40,6 +42,7 @@ impl Hub {
         let for_writer = handle.clone();
         let report = move |report| for_writer.send(Message::FromStore(report));
         let hub = Self {
+            code: watch::Sender::new(lobby.code().map(String::from)),
             lobby,
             writer: store.map(|store| Writer::spawn(store, report)).transpose()?,
             engine_queue: EngineQueue::default(),
@@ -51,6 +54,10 @@ impl Hub {
             started: Instant::now(),
         };
         Ok((hub, handle))
+    }
+
+    pub fn watch_code(&self) -> watch::Receiver<Option<String>> {
+        self.code.subscribe()
     }
 
     /// Runs until [`HubHandle::stop`], tells every connection, and hands back the store's thread.
@@ -119,6 +126,7 @@ impl Hub {
                 }
             }
             Effect::KeepAdmission(admission) => {
+                self.code.send_replace(self.lobby.code().map(String::from));
                 if let Some(writer) = &self.writer {
                     writer.keep_admission(admission);
                 }

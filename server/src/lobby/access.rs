@@ -140,7 +140,10 @@ impl Access {
         self.wrong_codes.take(WRONG_CODES, peer, time);
         self.wrong_codes_in_all.take(WRONG_CODES_IN_ALL, time);
         tracing::warn!("{address} gave a wrong code");
-        Err(Refusal::new(ErrorCode::WrongCode, "That is not the code. It is on the host's screen."))
+        Err(Refusal::new(
+            ErrorCode::WrongCode,
+            "That is not the code, or the host has a new one. It is on the host's screen.",
+        ))
     }
 
     pub fn allow_new_player(&self, peer: Option<IpAddr>, time: Duration) -> Result<(), Refusal> {

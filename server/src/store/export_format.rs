@@ -32,6 +32,9 @@ pub enum Line {
         /// How many commits the store had seen.
         #[serde(default)]
         sequence: u64,
+        /// Its owner has made the host private. Only `four export` states it.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        private: bool,
     },
     Table(Box<GameRecord>),
     /// A table's rounds follow it in order, and the last is the current one. Those that the host lacks have no line.
@@ -49,7 +52,7 @@ pub enum Line {
 
 impl Line {
     pub fn first(head: &Head) -> Self {
-        Self::Host { format: FORMAT, id: head.host.to_string(), sequence: head.sequence }
+        Self::Host { format: FORMAT, id: head.host.to_string(), sequence: head.sequence, private: false }
     }
 
     pub fn write_to(&self, out: &mut impl Write) -> Result<()> {
@@ -75,6 +78,7 @@ pub fn sequence_of(export: &Path) -> Option<u64> {
 
 pub struct Summary {
     pub host: HostId,
+    pub is_private: bool,
     pub tables: usize,
     pub rounds: usize,
 }
@@ -84,6 +88,7 @@ pub struct Summary {
 #[derive(Default)]
 pub struct Checker {
     host: Option<HostId>,
+    is_private: bool,
     tables: Vec<PartialTable>,
     by_name: HashMap<Name, usize>,
     rounds: usize,
@@ -107,11 +112,12 @@ impl Checker {
         ensure!(!self.ended, "there is more after the \"end\" line");
         self.line_number = line_number;
         match (line, &self.host) {
-            (Line::Host { format, id, .. }, None) => {
+            (Line::Host { format, id, private, .. }, None) => {
                 ensure!(
                     format <= FORMAT,
                     "this export is from a newer version of four (format {format}); upgrade four"
                 );
+                self.is_private = private;
                 self.host = Some(id.try_into().map_err(anyhow::Error::msg)?);
             }
             (Line::Host { .. }, Some(_)) | (_, None) => bail!("an export has one \"host\" line, and it comes first"),
@@ -135,7 +141,7 @@ impl Checker {
         let host = self.host.context("the file is empty")?;
         let last = self.line_number;
         ensure!(self.ended, "line {last}: the file stops here, without its \"end\" line, so it was cut short");
-        let summary = Summary { host, tables: self.tables.len(), rounds: self.rounds };
+        let summary = Summary { host, is_private: self.is_private, tables: self.tables.len(), rounds: self.rounds };
         for table in self.tables {
             let number = table.line_number;
             let game = table.finish().with_context(|| format!("line {number}"))?;

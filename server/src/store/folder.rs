@@ -200,10 +200,14 @@ impl Folder {
         }
     }
 
+    pub(super) fn is_private(&self) -> Result<bool> {
+        let marker = self.private_marker();
+        marker.try_exists().with_context(|| format!("cannot read {}", marker.display()))
+    }
+
     /// Makes a code if there is none. On a full disk that code lasts only until the host stops.
     pub fn admission(&self) -> Result<Admission> {
-        let marker = self.private_marker();
-        let private = marker.try_exists().with_context(|| format!("cannot read {}", marker.display()))?;
+        let private = self.is_private()?;
         let saved = fs::read_to_string(self.code_file()).unwrap_or_default().trim().to_string();
         if saved.len() == 6 && saved.bytes().all(|byte| byte.is_ascii_digit()) {
             return Ok(Admission { private, code: saved });

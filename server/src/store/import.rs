@@ -14,6 +14,7 @@ use super::db::{Db, Entry};
 use super::export_format::{Checker, LONGEST_LINE, Summary};
 use super::folder::{BACKUP, Folder, Part, STORE};
 use super::{export, files, migrate, recovery};
+use crate::lobby::Admission;
 
 const BYTES_IN_MEMORY: usize = 4 << 20;
 const ENTRIES_PER_BATCH: usize = 500;
@@ -39,6 +40,11 @@ pub fn import(data: &Path, part: Part, export: impl Read, replace: bool) -> Resu
         "{} already holds games. Add --replace to move them aside and import, or choose another folder with --data DIR",
         folder.path().display()
     );
+    // First, so that no crash leaves a private host's games at an open one.
+    if summary.is_private && part == Part::Host {
+        let admission = Admission { private: true, ..folder.admission()? };
+        folder.keep_admission(&admission).map_err(|cause| recovery::cannot_use(&folder, &cause.into()))?;
+    }
     let kept_aside = install(&folder, summary.host, entries)?;
     Ok(Imported { tables: summary.tables, rounds: summary.rounds, kept_aside })
 }

@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 use four_protocol::{Name, Player};
 
 use super::backup::Backup;
+use super::export_format::Line;
 use super::folder::{Folder, Part};
 use super::{Store, recovery};
 use crate::game::{Game, Lock, Save};
@@ -25,8 +26,15 @@ fn lock_used(data: &Path, part: Part) -> Result<Folder> {
 pub fn export(data: &Path, part: Part, out: &mut impl Write) -> Result<()> {
     let folder = lock_used(data, part)?;
     let (db, checkpoint, _) = recovery::open(&folder)?;
+    let is_private = folder.is_private()?;
     let store = Store::new(folder, db, checkpoint);
-    super::export::write_all(store.db()?, out)
+    super::export::each_line(store.db()?, |mut line| {
+        if let Line::Host { private, .. } = &mut line {
+            *private = is_private;
+        }
+        line.write_to(out)
+    })?;
+    Ok(out.flush()?)
 }
 
 /// A seat that has just been freed.
