@@ -15,6 +15,7 @@ mod store;
 use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::{panic, thread};
 
 use anyhow::{Context, Result};
 use clap::{Args, CommandFactory, Parser, Subcommand};
@@ -99,8 +100,20 @@ enum Command {
     Man(ManArgs),
 }
 
+/// As on Linux and macOS. Windows gives the main thread one or two MiB, which an unoptimised build overflows.
+const STACK_BYTES: usize = 8 << 20;
+
+fn run_command() -> Result<ExitCode> {
+    let run = || Cli::parse().run();
+    if !cfg!(windows) {
+        return run();
+    }
+    let command = thread::Builder::new().name("command".into()).stack_size(STACK_BYTES).spawn(run)?;
+    command.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
+}
+
 fn main() -> ExitCode {
-    Cli::parse().run().unwrap_or_else(|error| {
+    run_command().unwrap_or_else(|error| {
         // Whoever reads the output, such as `head`, has seen enough.
         if error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;

@@ -80,7 +80,7 @@ pub async fn run(start: Start, options: Options, backend: &dyn Backend) -> Resul
     let mut console = Console::new(options.plain || settings.plain);
     console.apply(&settings);
     let mut app = App { console, backend, options, saved: &saved, settings, has_home, remark: None };
-    // It holds the state of every screen, and the main thread's stack is small on Windows.
+    // It holds the state of every screen, which each caller would otherwise copy on the stack.
     let outcome = Box::pin(app.open(start)).await;
     let unsaid = app.saved.last_warnings();
     drop(app);
